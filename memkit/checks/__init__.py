@@ -1,0 +1,1 @@
+"""What `drift` looks for: one file per check."""

@@ -1,0 +1,30 @@
+"""Options that mean the same on every command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from memkit.model.errors import MemkitError
+
+if TYPE_CHECKING:
+    from memkit.store.location import Location
+
+Dir = Annotated[
+    Path | None,
+    typer.Option("--dir", metavar="PATH", help="The folder. Default: MEMKIT_DIR, or found."),
+]
+DirArgument = Annotated[
+    Path | None, typer.Argument(metavar="[FOLDER]", help="The folder, as with --dir.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and write nothing.")]
+
+
+def chosen_location(option: Path | None, argument: Path | None = None) -> "Location":
+    from memkit.store.locate import locate
+    from memkit.system.machine import this_machine
+
+    if option and argument and option.resolve() != argument.resolve():
+        raise MemkitError(f"two folders were named, {argument} and --dir {option}; name one")
+    return locate(this_machine(), option or argument)

@@ -1,0 +1,1 @@
+"""Links as a list and as a graph."""

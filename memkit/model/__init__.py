@@ -1,0 +1,1 @@
+"""Notes, entries, links, clocks, policy, plans and findings. No I/O."""

@@ -1,0 +1,53 @@
+"""A note or a handoff, reduced to what commands need. The body is not kept.
+
+These are named tuples of plain values because a large folder makes a hundred thousand of
+them on every run, and the cache stores them with `marshal`.
+"""
+
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    line: int
+    syntax: str  # wikilink, markdown or frontmatter
+    target: str  # trimmed and unescaped, without anchor or display text; "" for the same note
+    embed: bool = False
+
+
+class Problem(NamedTuple):
+    """Something wrong with one file. `kind` says which check reports it."""
+
+    kind: str  # unreadable, encoding, frontmatter or credential
+    line: int
+    message: str
+    fix: str
+
+
+class Note(NamedTuple):
+    path: str  # relative to the folder, with "/", spelled as on disk
+    name: str = ""
+    description: str = ""
+    heading: str = ""  # the first one in the body
+    type: str = ""  # lower case
+    status: str = ""
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    pinned: bool = False
+    shard: str = ""
+    supersedes: tuple[str, ...] = ()  # link targets
+    superseded_by: tuple[str, ...] = ()
+    # (source, YYYY-MM-DD). The source is a frontmatter key in lower case, or "file name".
+    dates: tuple[tuple[str, str], ...] = ()
+    # Every frontmatter key that has a value, in lower case, nested under `metadata` or not.
+    # None when the file has no frontmatter.
+    keys: tuple[str, ...] | None = None
+    links: tuple[Link, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2][:-3]
+
+    @property
+    def title(self) -> str:
+        return self.name or self.heading or self.stem

@@ -1,0 +1,126 @@
+"""Every threshold and pattern. `rules/policy.yaml` holds the defaults and says what each means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Router:
+    max_lines: int
+    max_units: int
+    act_percent: int
+    target_percent: int
+    recent_percent: int
+    header_lines: int
+
+
+@dataclass(frozen=True)
+class Active:
+    headings: Words
+    not_headings: Words
+    target: int
+
+
+@dataclass(frozen=True)
+class Decay:
+    idle_days: int
+    archive_days: int
+    verify_days: int
+
+
+@dataclass(frozen=True)
+class Entries:
+    pinned_sections: Words
+    standing_sections: Words
+    standing_types: Words
+    passing_types: Words
+    standing_words: Words
+    correction_words: Words
+
+
+@dataclass(frozen=True)
+class ShardRule:
+    name: str
+    file: str = ""
+    when: str = ""
+    types: Words = ()
+    tags: Words = ()
+    files: Words = ()
+    headings: Words = ()
+
+
+@dataclass(frozen=True)
+class Shards:
+    max_count: int
+    max_units: int
+    heading_entries: int
+    named: tuple[ShardRule, ...]
+    archives: Words
+
+
+@dataclass(frozen=True)
+class Index:
+    title: str
+    separator: str
+    field_separator: str
+    group_by: Literal["type", "folder", "none"]
+    headings: Mapping[str, str]
+    description_chars: int
+    page_units: int
+
+
+@dataclass(frozen=True)
+class Notes:
+    ignore: Words
+    retired_statuses: Words
+    required_keys: Words
+    statuses: Words
+    max_bytes: int
+
+
+@dataclass(frozen=True)
+class Handoffs:
+    dir: str
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str  # absolute once the policy is loaded
+    name: str = ""
+    kind: Literal["wiki", "rule", "person", "file"] = "wiki"
+
+
+@dataclass(frozen=True)
+class Links:
+    tickets: Words
+    people: Words
+    wiki: Words
+    rules: Words
+    files: Words
+
+
+@dataclass(frozen=True)
+class Journal:
+    max_plans: int
+    max_days: int
+    max_bytes: int
+
+
+@dataclass(frozen=True)
+class Policy:
+    router: Router
+    active: Active
+    decay: Decay
+    entries: Entries
+    shards: Shards
+    index: Index
+    notes: Notes
+    handoffs: Handoffs
+    sources: tuple[Source, ...]
+    links: Links
+    journal: Journal
+    trusted_paths: Words
+    checks: Mapping[str, Literal["default", "error", "warning", "notice", "off"]]

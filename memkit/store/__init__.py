@@ -1,0 +1,1 @@
+"""Finding, reading and safely writing the folder and memkit's own data."""

@@ -1,0 +1,41 @@
+"""Which folder a command works on, and under which policy."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from memkit.model.findings import Finding
+from memkit.model.policy import Policy
+from memkit.system.machine import Machine
+
+
+@dataclass(frozen=True)
+class Location:
+    machine: Machine
+    root: Path  # the folder's real path
+    is_memory: bool  # a memory folder, not a notes folder
+    why: str  # how it was chosen: "named by --dir"
+    project: Path | None  # the project that the folder serves, if known
+    handoffs: Path | None  # the handoff folder, if one exists
+    policy: Policy
+    origins: Mapping[str, str]  # dotted policy key -> "default" or the file that set it
+    ignored: tuple[Finding, ...]  # settings that were not trusted
+    trusted: tuple[Path, ...]  # real paths under which a symlink may lead
+
+    def allows(self, path: Path) -> bool:
+        real = Path(os.path.realpath(path))
+        return any(real.is_relative_to(top) for top in self.trusted)
+
+    @property
+    def state_dir(self) -> Path:
+        return self.machine.state_dir / "folders" / self._key
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.machine.cache_dir / "folders" / self._key
+
+    @property
+    def _key(self) -> str:
+        return hashlib.sha256(os.fsencode(self.root)).hexdigest()[:20]

@@ -1,0 +1,1 @@
+"""Folder, policy and today in; the plans of `index` and `tidy` out."""

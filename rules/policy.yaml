@@ -1,0 +1,151 @@
+# memkit's defaults. Override any key in your own config, or in memkit.yaml in the folder.
+# A list replaces the default list. Patterns are globs, never regular expressions.
+
+router:
+  # Claude Code's cap on MEMORY.md. A unit is a UTF-16 code unit: one per character, two per emoji.
+  max_lines: 200
+  max_units: 25000
+  # From this share of either limit the client asks the model to trim the file, so tidy acts.
+  act_percent: 80
+  # Retired, idle and undated entries leave until the router is at this share.
+  target_percent: 70
+  # Recent and then standing entries leave only until it is at this share.
+  recent_percent: 90
+  # The most lines that the generated header may take, markers included.
+  header_lines: 16
+
+active:
+  # A section whose heading starts with one of these words is an active list...
+  headings: [Active, 進行中, 作業中, アクティブ, 进行中, 活跃, 活躍, 진행 중, 진행중]
+  # ...unless it starts with one of these.
+  not_headings: [Active Directory, Active Record, Active Storage, Active Job, Active Support]
+  # Entries beyond this many leave the list.
+  target: 15
+
+decay:
+  # An entry unused for this many days is idle.
+  idle_days: 14
+  # After this many idle days in a shard, an entry moves to the archive.
+  archive_days: 30
+  # A note unverified for longer should be checked before it is acted on.
+  verify_days: 7
+
+entries:
+  # Entries under a heading that holds one of these words never move.
+  pinned_sections: [Pinned, ピン留め, 置顶, 置頂]
+  # Entries under a heading that holds one of these words never decay by age...
+  standing_sections: [
+    Rule, Rules, Profile, Preferences, Conventions, Principles, Guidelines, Feedback, About me,
+    About the user, ルール, 規則, 規約, 方針, プロフィール, 规则, 规范, 規範, 偏好, 用户画像,
+    个人资料, 個人資料, 규칙, 원칙, 프로필,
+  ]
+  # ...unless they link a note of one of these types.
+  passing_types: [project, reference]
+  # Entries for notes of these types never decay by age.
+  standing_types: [feedback, user]
+  # Nor do unlinked entries with one of these words: as written, or opening a sentence in any case.
+  standing_words: [
+    NEVER, ALWAYS, MUST, DO NOT, DON'T, 必ず, 絶対, 禁止, 必须, 必須, 务必, 務必, 永远不, 永遠不,
+    切勿, 절대, 반드시, 금지,
+  ]
+  # A short undated entry with one of these words corrects another, so it outlasts recent entries.
+  correction_words: [
+    correction, is retired, was retired, been retired, now retired, decommissioned, no longer,
+    訂正, 廃止, 更正, 已停用, 정정,
+  ]
+
+shards:
+  # tidy starts no further topic once there are this many.
+  max_count: 12
+  # What one read returns whole. A larger shard or archive continues in a further part.
+  max_units: 40000
+  # A router heading becomes a shard's topic when at least this many entries leave it at once.
+  heading_entries: 8
+  # Shards that you name. They decay like memkit's own. Only `name` is required:
+  #   - {name: deploy, file: ops.md, when: releasing, types: [], tags: [ci], files: ["deploy-*"],
+  #      headings: ["Release*"]}
+  named: []
+  # Your own archives, if their names do not say "archive".
+  archives: []
+
+# Only memkit.yaml may set these, so that every teammate generates the same index.
+index:
+  title: Index
+  separator: " — "
+  field_separator: " · "
+  # type (then subfolder, for a note without one), folder or none.
+  group_by: type
+  # The heading of a group. Add one for any type or subfolder.
+  headings:
+    notes: Notes
+    retired: Retired
+    handoffs: Handoffs
+    shards: Shards and archives
+    pages: Pages
+  # A longer description is shortened in the index. The note keeps all of it.
+  description_chars: 300
+  # A memory folder's index is paged at this size. A notes folder's is reported as too large.
+  page_units: 40000
+
+notes:
+  # Files that are not notes, such as "drafts/*". Only memkit.yaml may set this.
+  ignore: ["node_modules/*", "*/node_modules/*"]
+  # A note with one of these statuses is retired. Only memkit.yaml may set this.
+  retired_statuses: [
+    retired, deprecated, superseded, obsolete, archived, replaced, withdrawn, 廃止, 廃止済み,
+    非推奨, 废弃, 已废弃, 已弃用, 廢棄, 已廢棄, 폐기,
+  ]
+  # Frontmatter keys that every note must have.
+  required_keys: []
+  # If not empty, the only statuses allowed besides the retired ones.
+  statuses: []
+  # A larger file stays listed but is not read.
+  max_bytes: 16000000
+
+handoffs:
+  # Relative to the folder. Empty: handoffs/ inside the folder, or else beside it.
+  dir: ""
+
+# Other folders that links resolve into. They are never written to. Only `path` is required:
+#   - {path: ../wiki, name: wiki, kind: wiki}    # kind: wiki, rule, person or file
+sources: []
+
+# A link that names no note or source file is classed by the first of these that it matches.
+links:
+  tickets: ["[A-Z][A-Z]*-[0-9]", "[A-Z][A-Z]*-[0-9]*[0-9]", "#[0-9]*"]
+  people: ["@*", "people/*"]
+  wiki: ["wiki/*", "wiki:*"]
+  rules: []
+  files: []
+
+# The undo history keeps its newest plans within all three bounds.
+journal:
+  max_plans: 100
+  max_days: 90
+  max_bytes: 200000000
+
+# Folders outside the folder and its repository that symlinks and memkit.yaml may lead to.
+# Only your own config may set this.
+trusted_paths: []
+
+# Each check's severity: default, error, warning, notice or off.
+checks:
+  router-cap: default
+  page-size: default
+  active-list: default
+  decay-due: default
+  index-stale: default
+  markers: default
+  typed-count: default
+  entry-missing-note: default
+  entry-duplicate: default
+  unreachable: default
+  retired-in-router: default
+  link-unresolved: default
+  link-ambiguous: default
+  name-shared: default
+  frontmatter: default
+  description: default
+  unreadable: default
+  credential: default
+  policy-ignored: default
