@@ -1,0 +1,83 @@
+"""Whole-file writes for memkit's own data and reports. A user's files go through the runner."""
+
+import contextlib
+import errno
+import os
+from pathlib import Path
+
+PRIVATE_FILE = 0o600
+PRIVATE_FOLDER = 0o700
+_CANNOT_SYNC = {errno.EINVAL, errno.ENOTSUP, errno.EACCES, errno.EBADF}
+
+
+def write_atomically(path: Path, data: bytes, *, private: bool = True, sync: bool = True) -> None:
+    """Readers see the old bytes or the new, never a part. A symlink is written through."""
+    target = Path(os.path.realpath(path))
+    make_folders(target.parent, private=private)
+    temporary = target.with_name(f".memkit-{os.urandom(8).hex()}.tmp")
+    try:
+        mode = PRIVATE_FILE if private else _mode_of(target)
+        write_new(temporary, data, mode=mode, sync=sync)
+        os.replace(temporary, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+    if sync:
+        sync_folder(target.parent)
+
+
+def write_new(path: Path, data: bytes, *, mode: int | None, sync: bool = True) -> None:
+    """Create a file that must not exist. With no mode, the umask decides."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    descriptor = os.open(path, flags, 0o666 if mode is None else PRIVATE_FILE)
+    try:
+        write_all(descriptor, data)
+        if mode is not None and mode != PRIVATE_FILE:
+            os.chmod(path, mode)
+        if sync:
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def make_folders(folder: Path, *, private: bool = True) -> None:
+    """Unlike `Path.mkdir`, this gives the mode to the parents that it makes too."""
+    for missing in missing_folders(folder):
+        missing.mkdir(PRIVATE_FOLDER if private else 0o777, exist_ok=True)
+
+
+def missing_folders(folder: Path) -> list[Path]:
+    """The folder and its parents that do not exist, outermost first."""
+    missing = []
+    while not os.path.lexists(folder) and folder != folder.parent:
+        missing.append(folder)
+        folder = folder.parent
+    return missing[::-1]
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename durable, where the system can: Windows and some network mounts cannot."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC:
+            raise
+
+
+def _mode_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_mode & 0o7777
+    except FileNotFoundError:
+        return None
