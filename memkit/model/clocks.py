@@ -1,0 +1,108 @@
+"""The two clocks, last used and last verified. Every date knows where it came from."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from memkit.model.dates import dates_in
+from memkit.model.entries import Piece
+from memkit.model.folder import Folder
+from memkit.model.note import Note
+from memkit.model.observations import Observations, entry_key
+from memkit.model.page import Page
+
+_VERIFYING_KEYS = ("verified", "modified", "updated", "date")
+
+
+class Dated(NamedTuple):
+    day: date
+    source: str
+
+
+def latest(dates: Iterable[Dated | None]) -> Dated | None:
+    """Of equal days the first wins, so list the most telling source first."""
+    return max((dated for dated in dates if dated), key=lambda dated: dated.day, default=None)
+
+
+@dataclass(frozen=True)
+class Clocks:
+    folder: Folder
+    today: date
+    observations: Observations
+    commit_dates: Callable[[], Mapping[str, date]]  # asked only when a last edit is needed
+
+    def idle_days(self, dated: Dated) -> int:
+        return max((self.today - dated.day).days, 0)
+
+    def entry_used(self, page: Page, entry: Piece) -> Dated | None:
+        """None for an undated entry."""
+        linked = (self.note_used(path) for path in self.folder.targets(page, entry))
+        appeared = self.observations.appeared.get(entry_key(entry))
+        seen = Dated(appeared, "first seen") if appeared else None
+        return latest([self._written(entry), *linked, seen])
+
+    def note_used(self, path: str) -> Dated | None:
+        if handoff := self.folder.handoffs.get(path):
+            return latest(_fields(handoff))
+        if note := self.folder.notes.get(path):
+            return latest([*_fields(note), self._handed_off.get(path), self._edits.get(path)])
+        return None
+
+    def verified(self, path: str) -> Dated | None:
+        """Reading a note, or linking it, never moves this clock."""
+        note = self.folder.notes.get(path) or self.folder.handoffs[path]
+        stamped = latest(_fields(note, _VERIFYING_KEYS))
+        return stamped or latest(_fields(note, ("file name",))) or self._edits.get(path)
+
+    def _written(self, entry: Piece) -> Dated | None:
+        if days := dates_in(entry.text, self.today):
+            return Dated(max(days), "date in the entry")
+        for heading in reversed(entry.headings):
+            if days := dates_in(heading.text, self.today):
+                return Dated(max(days), "date in its heading")
+        return None
+
+    @cached_property
+    def _handed_off(self) -> Mapping[str, Dated]:
+        used: dict[str, Dated] = {}
+        resolve = self.folder.resolver.resolve
+        for path, handoff in self.folder.handoffs.items():
+            if not handoff.links or not handoff.dates:
+                continue
+            day = date.fromisoformat(max(day for _, day in handoff.dates))
+            for link in handoff.links:
+                target = resolve(path, link).path
+                if target and (target not in used or used[target].day < day):
+                    used[target] = Dated(day, f"linked by {path}")
+        return used
+
+    @cached_property
+    def _edits(self) -> Mapping[str, Dated]:
+        committed = self.commit_dates()
+        edits = {
+            path: Dated(committed[path], "last commit")
+            if path in committed
+            else Dated(_day_of(self.folder.mtimes[path]), "last edit")
+            for path in self.folder.notes
+        }
+        days = Counter(dated.day for dated in edits.values())
+        # A day that most notes share is the day of a clone or a copy, not of anyone's work.
+        return {path: dated for path, dated in edits.items() if days[dated.day] * 2 <= len(edits)}
+
+
+def _fields(note: Note, keys: tuple[str, ...] | None = None) -> list[Dated]:
+    return [
+        Dated(date.fromisoformat(day), key if " " in key else f"`{key}` field")
+        for key, day in note.dates
+        if keys is None or key in keys
+    ]
+
+
+def _day_of(mtime: float) -> date:
+    try:
+        return date.fromtimestamp(mtime)
+    except (OverflowError, OSError, ValueError):
+        return date.min

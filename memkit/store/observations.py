@@ -1,0 +1,65 @@
+"""Keep observations in the state folder, and set the clocks from them."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from functools import partial
+
+from memkit.model.clocks import Clocks
+from memkit.model.errors import MemkitError
+from memkit.model.folder import Folder
+from memkit.model.observations import Observations, observe
+from memkit.store.location import Location
+from memkit.system.files import write_atomically
+from memkit.system.git import commit_dates
+
+_FORMAT = 1
+_FILE = "observations.json"
+
+
+def read_clocks(location: Location, folder: Folder) -> Clocks:
+    today = location.machine.today
+    observations = observe(_load(location), folder, today)
+    return Clocks(folder, today, observations, partial(commit_dates, location.root))
+
+
+def record(location: Location, observations: Observations) -> None:
+    """Losing this record only delays decay, so a state folder that is full stops no command."""
+    data = {
+        "format": _FORMAT,
+        "appeared": _by_day(observations.appeared),
+        "arrived": _by_day(observations.arrived),
+    }
+    raw = json.dumps(data, sort_keys=True).encode()
+    path = location.state_dir / _FILE
+    with suppress(OSError, MemkitError):
+        if not path.exists() or path.read_bytes() != raw:
+            write_atomically(path, raw)
+
+
+def _by_day(days: Mapping[str, date | None]) -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for key in sorted(days):
+        keys.setdefault(str(days[key] or ""), []).append(key)
+    return keys
+
+
+def _load(location: Location) -> Observations:
+    path = location.state_dir / _FILE
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] > _FORMAT:
+            raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
+        appeared = _by_key(data["appeared"])
+        arrived = {key: day for key, day in _by_key(data["arrived"]).items() if day}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return Observations()  # as on a new machine
+    return Observations(True, appeared, arrived)
+
+
+def _by_key(keys: Mapping[str, list[str]]) -> dict[str, date | None]:
+    days: dict[str, date | None] = {}
+    for day, group in keys.items():
+        days |= dict.fromkeys(group, date.fromisoformat(day) if day else None)
+    return days

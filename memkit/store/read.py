@@ -1,0 +1,144 @@
+"""Read a folder into a `Folder`."""
+
+import os
+import re
+from collections.abc import Mapping
+from fnmatch import translate
+from functools import partial
+
+from memkit.model import roles
+from memkit.model.errors import MemkitError
+from memkit.model.folder import Folder, files_named
+from memkit.model.note import Link, Note, Problem
+from memkit.model.page import ROUTER, Page
+from memkit.model.reading import parse_note
+from memkit.model.resolve import Resolver
+from memkit.store.elsewhere import list_elsewhere
+from memkit.store.location import Location
+from memkit.store.walk import Listing, unreadable, walk
+
+
+def read_folder(location: Location, *, remember: bool = True) -> Folder:
+    """With `remember` off, as in a dry run, the cache is used but not written."""
+    listing, handoff_prefix = _list(location)
+    pages = _pages_by_name(location, listing)
+    notes: dict[str, Note] = {}
+    handoffs: dict[str, Note] = {}
+    for path in sorted(listing.markdown):
+        if path not in pages:
+            is_handoff = bool(handoff_prefix) and path.startswith(handoff_prefix)
+            note = _read_note(location, path, listing.markdown[path], is_handoff)
+            (handoffs if is_handoff else notes)[path] = note
+
+    def resolver() -> Resolver:
+        elsewhere = partial(list_elsewhere, location)
+        patterns = location.policy.links
+        return Resolver(notes, handoffs, list(pages), listing.others, patterns, elsewhere)
+
+    links = resolver()
+    if ROUTER in pages and (shards := _pages_by_links(location, pages[ROUTER], notes, links)):
+        pages |= shards
+        notes = {path: note for path, note in notes.items() if path not in shards}
+        links = resolver()
+    return Folder(
+        root=location.root,
+        is_memory=location.is_memory,
+        policy=location.policy,
+        notes=notes,
+        handoffs=handoffs,
+        pages=pages,
+        mtimes={path: status.st_mtime for path, status in listing.markdown.items()},
+        skipped=listing.skipped,
+        names=frozenset(os.listdir(location.root)),
+        resolver=links,
+    )
+
+
+def _list(location: Location) -> tuple[Listing, str]:
+    """The folder's files with its handoffs, and what the handoffs' paths start with."""
+    listing = walk(location, location.root)
+    prefix = ""
+    if location.handoffs:
+        prefix = os.path.relpath(location.handoffs, location.root).replace(os.sep, "/") + "/"
+        if prefix.startswith(".") or "/." in prefix:  # out of the first walk's sight
+            beside = walk(location, location.handoffs, prefix)
+            listing.markdown |= beside.markdown
+            listing.skipped |= beside.skipped
+    if patterns := location.policy.notes.ignore:
+        ignored = re.compile("|".join(map(translate, patterns))).match
+        for path in [p for p in listing.markdown if ignored(p) and p not in (ROUTER, roles.INDEX)]:
+            del listing.markdown[path]
+            listing.others.append(path)
+    for path in (ROUTER, roles.INDEX):
+        if problem := listing.skipped.get(path):
+            raise MemkitError(f"{location.root / path}: {problem.message}; {problem.fix}")
+    return listing, prefix
+
+
+def _read_bytes(location: Location, path: str) -> bytes:
+    with open(f"{location.root}/{path}", "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _read_note(location: Location, path: str, status: os.stat_result, is_handoff: bool) -> Note:
+    if status.st_size > location.policy.notes.max_bytes:
+        return Note(path, problems=(_too_large(location, status),))
+    try:
+        return parse_note(path, _read_bytes(location, path), handoff=is_handoff)
+    except OSError as error:
+        return Note(path, problems=(unreadable(error),))
+
+
+def _too_large(location: Location, status: os.stat_result) -> Problem:
+    limit = location.policy.notes.max_bytes
+    message = f"not read: it has {status.st_size:,} bytes, and the limit is {limit:,}"
+    return Problem("unreadable", 1, message, "split it, or raise notes.max_bytes in the policy")
+
+
+def _pages_by_name(location: Location, listing: Listing) -> dict[str, Page]:
+    pages = {}
+    for path, status in listing.markdown.items():
+        if not roles.may_be_page(path, location.policy):
+            continue
+        essential = path in (ROUTER, roles.INDEX)
+        if status.st_size > location.policy.notes.max_bytes:
+            if essential:
+                problem = _too_large(location, status)
+                raise MemkitError(f"{location.root / path}: {problem.message}; {problem.fix}")
+            continue
+        try:
+            page = Page(path, "index", _read_bytes(location, path))
+        except OSError:
+            if essential:
+                raise
+            continue  # it is read again as a note, which reports the cause
+        note = partial(parse_note, path, page.raw)
+        if role := roles.role_by_name(page, note, location.policy, location.is_memory):
+            pages[path] = page if role == page.role else Page(path, role, page.raw)
+    return pages
+
+
+def _pages_by_links(
+    location: Location, router: Page, notes: Mapping[str, Note], resolver: Resolver
+) -> dict[str, Page]:
+    """The user's own shards and archives: files that the router links and that list notes."""
+
+    def is_note(source: str, link: Link) -> bool:
+        return resolver.resolve(source, link).path in notes
+
+    pages = {}
+    judged: set[tuple[str, bool]] = set()
+    for entry in router.entries:
+        linked = [resolver.resolve(ROUTER, link).path for link in router.links_in(entry)]
+        declared = "|" in entry.text and roles.is_shard_table(entry.text)
+        for path in [*linked, *files_named(entry.text)]:
+            note = notes.get(path or "")
+            if not note or (note.path, declared) in judged or not roles.may_list_notes(note):
+                continue
+            judged.add((note.path, declared))
+            if (declared or note.links) and not any(p.kind == "unreadable" for p in note.problems):
+                role = roles.shard_or_archive(note.path)
+                page = Page(note.path, role, _read_bytes(location, note.path))
+                if declared or roles.lists_notes(page, partial(is_note, note.path)):
+                    pages[note.path] = page
+    return pages

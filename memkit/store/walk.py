@@ -1,0 +1,82 @@
+"""List a folder's files, following only the symlinks that may be followed."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from memkit.model.errors import MemkitError
+from memkit.model.note import Problem
+from memkit.store.location import Location
+
+_LEADS_OUTSIDE = Problem(
+    "policy-ignored",
+    1,
+    "this symlink leads outside the folder and its repository, so it is not read",
+    "add its target to trusted_paths in your own config (see `memkit config`)",
+)
+
+
+@dataclass
+class Listing:
+    markdown: dict[str, os.stat_result] = field(default_factory=dict)
+    others: list[str] = field(default_factory=list)
+    skipped: dict[str, Problem] = field(default_factory=dict)
+
+
+def walk(location: Location, top: Path, prefix: str = "") -> Listing:
+    """Paths in the listing start with `prefix`. Dot-files and dot-folders are left out."""
+    listing = Listing()
+    real_top = Path(os.path.realpath(top))
+    followed = [real_top]
+    pending = [(str(top), prefix)]
+    while pending:
+        directory, above = pending.pop()
+        try:
+            with os.scandir(directory) as found:
+                children = sorted(found, key=_name)
+        except OSError as error:
+            if directory == str(location.root):
+                raise MemkitError(f"cannot read {directory}: {error.strerror}") from error
+            listing.skipped[above.rstrip("/")] = unreadable(error)
+            continue
+        for child in children:
+            if child.name[0] == ".":
+                continue
+            path = above + child.name
+            try:
+                if child.is_symlink() and not _follow(location, child, path, followed, listing):
+                    continue
+                if child.is_dir():
+                    pending.append((child.path, path + "/"))
+                elif path[-3:].lower() != ".md":
+                    listing.others.append(path)
+                elif stat.S_ISREG((status := child.stat()).st_mode):
+                    listing.markdown[path] = status
+            except OSError as error:
+                if child.is_symlink() or not isinstance(error, FileNotFoundError):
+                    listing.skipped[path] = unreadable(error)
+    return listing
+
+
+def _name(child: os.DirEntry[str]) -> str:
+    return child.name
+
+
+def _follow(
+    location: Location, link: os.DirEntry[str], path: str, followed: list[Path], listing: Listing
+) -> bool:
+    if not location.allows(Path(link.path)):
+        listing.skipped[path] = _LEADS_OUTSIDE
+        return False
+    if link.is_dir():
+        real = Path(os.path.realpath(link.path))
+        if any(real.is_relative_to(seen) or seen.is_relative_to(real) for seen in followed):
+            return False  # a cycle, or files that are listed already
+        followed.append(real)
+    return True
+
+
+def unreadable(error: OSError) -> Problem:
+    fix = "check its permissions and, if it is a symlink, its target"
+    return Problem("unreadable", 1, f"cannot be read: {error.strerror}", fix)
