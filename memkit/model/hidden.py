@@ -1,0 +1,128 @@
+"""Where code and comments end: the parts of a Markdown text in which a link is only text."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+_BLOCK_BREAK = re.compile(
+    r"""\n [ \t>]* (?:
+        \r?\n                                         # a blank line
+      | (?: [-+*] | \d{1,9}[.)] | \#{1,6} ) [ \t]     # a list item or a heading
+      | ``` | ~~~ | <!-- | \|                         # a fence, a comment or a table row
+    )""",
+    re.VERBOSE,
+)
+_TICKS = re.compile(r"`+")
+_FENCE = re.compile(r"`{3,}(?=[^`\n]*$)|~{3,}", re.MULTILINE)
+_FENCE_CLOSER = re.compile(r"\n([ \t>]*)(`{3,}|~{3,})[ \t\r]*$", re.MULTILINE)
+_CONTAINER_MARKS = re.compile(r"(?:[ \t>\ufeff]|(?:[-+*]|\d{1,9}[.)])[ \t])*")
+_UNQUOTED_LINE = re.compile(r"\n(?![ \t]*>)")
+_LIST_ITEM = re.compile(r" *(?:[-+*]|\d{1,9}[.)]|\[\^[^\]]+\]:)(?: {1,4}(?! )| |$)")
+_MAX_MARKS = 100  # how far back a line's opening marks are looked for
+
+
+class Hidden:
+    """Answers for positions that only move forward; what it remembers keeps a scan linear."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._text = text
+        self._start = start
+        self._block_end = -1
+        self._last_ticks: dict[int, int] | None = None
+        self._closers: dict[str, int] = {}
+
+    def block_end(self, at: int) -> int:
+        """Where the paragraph, list item or table row that holds `at` ends."""
+        if at > self._block_end:
+            found = _BLOCK_BREAK.search(self._text, at)
+            self._block_end = found.start() if found else len(self._text)
+            self._last_ticks = None
+        return self._block_end
+
+    def line_marks(self, at: int) -> str | None:
+        """The indent and list or quote marks before `at`; None if other text is there."""
+        floor = max(self._start, at - _MAX_MARKS)
+        begin = self._text.rfind("\n", floor, at) + 1
+        if not begin and floor > self._start:
+            return None
+        marks = self._text[begin or floor : at]
+        return marks if _CONTAINER_MARKS.fullmatch(marks) else None
+
+    def skip(self, at: int, mark: str) -> int:
+        """The position after the code or comment that `mark` opens, or else after the mark."""
+        if mark == "<!--":
+            return self._after_comment(at, mark, "-->", self.line_marks(at) is not None)
+        if mark == "%%":
+            stands_apart = at == self._start or self._text[at - 1].isspace()
+            return self._after_comment(at, mark, "%%", stands_apart)
+        marks = self.line_marks(at) if len(mark) >= 3 else None
+        if marks is not None and _FENCE.match(self._text, at):
+            is_code = len(marks.expandtabs(4)) >= 4 and self.is_indented_code(at)
+            return at + len(mark) if is_code else self._after_fence(at, mark, marks)
+        return self._after_span(at, len(mark)) if mark[0] == "`" else at + len(mark)
+
+    def is_indented_code(self, at: int) -> bool:
+        return bisect_right(self._indented_code, at) % 2 == 1
+
+    def _after_comment(self, at: int, opener: str, closer: str, may_span_blocks: bool) -> int:
+        after = at + len(opener)
+        close = self._closers.get(closer, 0)
+        if 0 <= close < after:
+            close = self._closers[closer] = self._text.find(closer, after)
+        if close < 0 or (not may_span_blocks and close > self.block_end(at)):
+            return after
+        return close + len(closer)
+
+    def _after_span(self, at: int, length: int) -> int:
+        end = self.block_end(at)
+        if self._last_ticks is not None and self._last_ticks.get(length, 0) <= at:
+            return at + length
+        last = {}
+        for run in _TICKS.finditer(self._text, at + length, end):
+            if len(run[0]) == length:
+                return run.end()
+            last[len(run[0])] = run.start()
+        self._last_ticks = last
+        return at + length
+
+    def _after_fence(self, at: int, fence: str, marks: str) -> int:
+        text = self._text
+        if ">" in marks:
+            return self._after_quoted_fence(at, fence)
+        deepest = len(marks.expandtabs(4)) + 3
+        for closer in _FENCE_CLOSER.finditer(text, at):
+            indent = closer[1].expandtabs(4)
+            if closer[2].startswith(fence) and len(indent) <= deepest and ">" not in indent:
+                return closer.end()
+        return len(text)
+
+    def _after_quoted_fence(self, at: int, fence: str) -> int:
+        while (at := self._text.find("\n", at + 1)) >= 0:
+            if _UNQUOTED_LINE.match(self._text, at):
+                return at
+            closer = _FENCE_CLOSER.match(self._text, at)
+            if closer and closer[2].startswith(fence):
+                return closer.end()
+        return len(self._text)
+
+    @cached_property
+    def _indented_code(self) -> list[int]:
+        """The start and end of each line that is indented four columns past its list item."""
+        edges: list[int] = []
+        items: list[int] = []  # the column at which each open list item's text starts
+        in_paragraph = False
+        at = self._start
+        for raw in self._text[at:].split("\n"):
+            line = raw.expandtabs(4).rstrip()
+            indent = len(line) - len(line.lstrip(" "))
+            item = _LIST_ITEM.match(line)
+            while line and items and indent < items[-1] and (item or not in_paragraph):
+                items.pop()
+            if line and not in_paragraph and indent >= (items[-1] if items else 0) + 4:
+                edges += (at, at + len(raw))
+            else:
+                if item:
+                    items.append(item.end())
+                in_paragraph = bool(line) and not line.startswith(("#", "```", "~~~"), indent)
+            at += len(raw) + 1
+        return edges

@@ -1,0 +1,63 @@
+"""The file that a dead target most likely meant."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping
+
+_MIN_SIMILARITY = 0.72
+_COMMON_WORD = 300  # a word in more names than this says little, and is slow to count
+_SHORTLIST = 4
+_NEIGHBOURS = 2
+
+
+class Likeliest:
+    """Compares a name with only a few others: those that share its rare words, and those
+    that start or end like it. Names are folded, so "-" separates their words."""
+
+    def __init__(self, paths: Mapping[str, str]) -> None:
+        self._paths = paths
+        self._forwards = sorted(paths)
+        self._backwards = sorted(name[::-1] for name in paths)
+        self._by_word: dict[str, list[str]] = {}
+        for name in self._forwards:
+            for word in name.split("-"):
+                self._by_word.setdefault(word, []).append(name)
+
+    def path_for(self, name: str) -> str | None:
+        from difflib import SequenceMatcher
+
+        if name in self._paths:
+            return self._paths[name]
+        name = name[:200]
+        matcher = SequenceMatcher(None, "", name, autojunk=False)
+        best, best_score = None, _MIN_SIMILARITY
+        for other in self._shortlist(name):
+            matcher.set_seq1(other[:200])
+            score = _MIN_SIMILARITY + 0.01 if _one_holds_the_other(name, other) else 0.0
+            if matcher.real_quick_ratio() > best_score and matcher.quick_ratio() > best_score:
+                score = max(score, matcher.ratio())
+            if score > best_score:
+                best, best_score = other, score
+        return self._paths[best] if best else None
+
+    def _shortlist(self, name: str) -> list[str]:
+        shared: Counter[str] = Counter()
+        for word in dict.fromkeys(name.split("-")):
+            names = self._by_word.get(word, ())
+            if len(names) <= _COMMON_WORD:
+                shared.update(names)
+        found = [other for other, _ in shared.most_common(_SHORTLIST)]
+        found += _around(self._forwards, name)
+        found += [other[::-1] for other in _around(self._backwards, name[::-1])]
+        return list(dict.fromkeys(found))
+
+
+def _around(ordered: list[str], name: str) -> list[str]:
+    at = bisect_left(ordered, name)
+    return ordered[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS]
+
+
+def _one_holds_the_other(first: str, second: str) -> bool:
+    """As `slow-rise` in `2030-01-02-slow-rise`. One shared word is not enough."""
+    short, long = sorted((first, second), key=len)
+    return "-" in short and f"-{short}-" in f"-{long}-"

@@ -1,0 +1,66 @@
+"""The files outside the folder that its links may name. Only their names are read."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from memkit.claude.instructions import list_instructions
+from memkit.model.policy import Source
+from memkit.model.resolve import Elsewhere
+from memkit.store.location import Location
+from memkit.system.git import tracked_files
+from memkit.system.walk import files_under
+
+_MAX_WITHOUT_GIT = 20_000  # such a project may be a whole home folder
+
+
+def list_elsewhere(location: Location) -> list[Elsewhere]:
+    """In order of precedence: sources, then rules, skills and commands, then project files."""
+    found: list[Elsewhere] = []
+    for source in location.policy.sources:
+        found += _in_source(location, source)
+    for name, path in list_instructions(location.project, location.machine.claude_dir):
+        found.append(Elsewhere("rule", _from_folder(location, path), name))
+    if location.project:
+        found += _in_project(location, location.project)
+    return found
+
+
+def _in_source(location: Location, source: Source) -> Iterator[Elsewhere]:
+    top = Path(os.path.realpath(source.path))
+
+    def may_follow(symlink: Path) -> bool:
+        return location.allows(symlink) or Path(os.path.realpath(symlink)).is_relative_to(top)
+
+    place = _from_folder(location, top)
+    for name in files_under(top, may_follow):
+        yield Elsewhere(source.kind, f"{place}/{name}", f"{source.name or top.name}/{name}")
+
+
+def _in_project(location: Location, project: Path) -> Iterator[Elsewhere]:
+    project = Path(os.path.realpath(project))
+    if project.is_relative_to(location.root):
+        return
+    names = tracked_files(project) or files_under(
+        project, location.allows, max_entries=_MAX_WITHOUT_GIT
+    )
+    # Git still lists a note that was deleted, which must not pass for a project file.
+    own = tuple(
+        f"{top.relative_to(project).as_posix()}/"
+        for top in (location.root, location.handoffs)
+        if top and top.is_relative_to(project)
+    )
+    places: dict[str, str] = {}
+    for name in names:
+        if not name.startswith(own):
+            place, _, file = name.rpartition("/")
+            if place not in places:
+                places[place] = _from_folder(location, project / place)
+            yield Elsewhere("file", f"{places[place]}/{file}", name)
+
+
+def _from_folder(location: Location, path: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, location.root)).as_posix()
+    except ValueError:  # on another Windows drive
+        return path.as_posix()
