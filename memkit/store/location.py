@@ -2,13 +2,20 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from memkit.model.findings import Finding
 from memkit.model.policy import Policy
 from memkit.system.machine import Machine
+
+
+def is_within(path: Path, tops: Iterable[Path]) -> bool:
+    """Whether `path` really lies under one of `tops`, and not in git's own files there."""
+    real = Path(os.path.realpath(path))
+    below = (real.relative_to(top).parts for top in tops if real.is_relative_to(top))
+    return any(all(part.lower() != ".git" for part in parts) for parts in below)
 
 
 @dataclass(frozen=True)
@@ -25,8 +32,7 @@ class Location:
     trusted: tuple[Path, ...]  # real paths under which a symlink may lead
 
     def allows(self, path: Path) -> bool:
-        real = Path(os.path.realpath(path))
-        return any(real.is_relative_to(top) for top in self.trusted)
+        return is_within(path, self.trusted)
 
     @property
     def state_dir(self) -> Path:

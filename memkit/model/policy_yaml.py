@@ -1,0 +1,106 @@
+"""A policy file's bytes as a tree of text that remembers its lines."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from memkit.model.errors import MemkitError
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 20
+# The base loader converts nothing, so `off` and `12:30` stay text.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass(frozen=True)
+class Node:
+    file: str
+    line: int  # of the key, for the value of a key
+    value: "str | list[Node] | dict[str, Node] | None"
+
+    def error(self, message: str) -> MemkitError:
+        return MemkitError(f"{self.file}:{self.line}: {message}")
+
+    def mismatch(self, key: str, expected: str) -> MemkitError:
+        return self.error(f"{key} is {self._shown()}; expected {expected}")
+
+    def mapping(self, key: str) -> "dict[str, Node]":
+        if self.value is None:
+            return {}
+        if not isinstance(self.value, dict):
+            raise self.mismatch(key, "`key: value` lines")
+        return self.value
+
+    def _shown(self) -> str:
+        if isinstance(self.value, str):
+            return repr(self.value if len(self.value) <= 60 else f"{self.value[:60]}…")
+        if self.value is None:
+            return "empty"
+        return "a list" if isinstance(self.value, list) else "a mapping"
+
+
+def parse(data: bytes, file: str) -> Node:
+    if len(data) > MAX_BYTES:
+        raise MemkitError(f"{file}: too large for a policy; expected at most {MAX_BYTES:,} bytes")
+    text = _decoded(data, file)
+    documents = []
+    try:
+        events = yaml.parse(text, Loader=_LOADER)
+        for event in events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                documents.append(_node(next(events), events, file, depth=0))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        hint = " (quote a value that starts with * or @)" if _needs_quotes(error) else ""
+        raise MemkitError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from None
+    except yaml.reader.ReaderError as error:
+        code = error.character
+        line = text.partition(chr(code))[0].count("\n") + 1
+        raise MemkitError(f"{file}:{line}: holds the control character U+{code:04X}") from None
+    filled = [document for document in documents if document.value is not None]
+    if len(filled) > 1:
+        raise filled[1].error("a second YAML document starts here; expected one")
+    return filled[0] if filled else Node(file, 1, None)
+
+
+def _needs_quotes(error: yaml.MarkedYAMLError) -> bool:
+    return "alias" in str(error.context) or "cannot start any token" in str(error.problem)
+
+
+def _decoded(data: bytes, file: str) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MemkitError(f"{file}:{line}: not UTF-8 or UTF-16; save it as UTF-8") from None
+
+
+def _node(event: yaml.Event, events: Iterator[yaml.Event], file: str, depth: int) -> Node:
+    """Built from events, so that aliases and depth are refused before they cost anything."""
+    here = Node(file, event.start_mark.line + 1 if event.start_mark else 1, None)
+    if isinstance(event, yaml.AliasEvent):
+        raise here.error("YAML aliases are not read; write the value out, or quote a glob")
+    if isinstance(event, yaml.ScalarEvent):
+        empty = not event.style and event.value in ("", "~", "null")
+        return here if empty else Node(file, here.line, event.value)
+    if depth >= MAX_DEPTH:
+        raise here.error(f"nested too deeply; expected at most {MAX_DEPTH} levels")
+    children = []
+    while not isinstance(child := next(events), yaml.CollectionEndEvent):
+        children.append(_node(child, events, file, depth + 1))
+    is_list = isinstance(event, yaml.SequenceStartEvent)
+    return Node(file, here.line, children if is_list else _paired(children))
+
+
+def _paired(children: list[Node]) -> dict[str, Node]:
+    pairs: dict[str, Node] = {}
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key.value, str):
+            raise key.mismatch("a key", "a name")
+        if key.value in pairs:
+            raise key.error(f"{key.value} is already set on line {pairs[key.value].line}")
+        pairs[key.value] = Node(key.file, key.line, value.value)
+    return pairs

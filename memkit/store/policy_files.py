@@ -1,0 +1,81 @@
+"""Read the files that make up a folder's policy."""
+
+import os
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from memkit.model import policy_yaml
+from memkit.model.errors import MemkitError
+from memkit.model.policy_layers import Key, Layer, plain_key
+from memkit.model.policy_yaml import Node
+from memkit.system.bundled import bundled
+from memkit.system.machine import Machine
+
+FOLDER_POLICY = "memkit.yaml"
+
+
+def config_file(machine: Machine) -> Path:
+    return machine.config_dir / "config.yaml"
+
+
+@cache
+def default_layer() -> Layer:
+    return Layer("default", str).read(read_document(bundled("rules/policy.yaml")))
+
+
+def user_layers(machine: Machine, root: Path) -> list[Layer]:
+    """The user's config, then its sections for this folder. Every section is checked."""
+
+    def place(written: str) -> str:
+        # A relative path is not resolved: the folder could have put a symlink in its way.
+        path = expanded(written, machine.home)
+        return os.path.realpath(path) if path.is_absolute() else os.path.normpath(root / path)
+
+    general, folders = split_key(read_document(config_file(machine)), "folders")
+    layers = [Layer("user", place, _default_keys()).read(general)]
+    for written, section in folders.mapping("folders").items():
+        path = expanded(written, machine.home)
+        if not path.is_absolute() or "\0" in written:
+            raise section.error(f"folders has {written!r}; expected an absolute or ~/ path")
+        layer = Layer("user", place, _default_keys()).read(section)
+        if Path(os.path.realpath(path)) == root:
+            layers.append(layer)
+    return layers
+
+
+def folder_layer(document: Node, place: Callable[[str], str | None]) -> Layer:
+    return Layer("folder", place, _default_keys()).read(document)
+
+
+def read_document(file: Path) -> Node:
+    """A file that is not there is an empty document."""
+    if not os.path.exists(file):
+        return Node(str(file), 1, None)
+    if not os.path.isfile(file):  # opening a pipe would wait for ever
+        raise MemkitError(f"{file}: not a plain file; expected a policy in YAML")
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(policy_yaml.MAX_BYTES + 1)
+    except OSError as error:
+        raise MemkitError(f"{file}: cannot be read: {error.strerror}") from error
+    return policy_yaml.parse(data, str(file))
+
+
+def split_key(document: Node, name: str) -> tuple[Node, Node]:
+    """The document without a top-level key that is no part of the policy, and that key's value."""
+    rest = dict(document.mapping("the policy"))
+    written = next((key for key in rest if plain_key(key) == name), name)
+    value = rest.pop(written, replace(document, value=None))
+    return replace(document, value=rest), value
+
+
+def expanded(written: str, home: Path) -> Path:
+    if written == "~" or written.startswith(("~/", "~\\")):
+        return home / written[2:]
+    return Path(written)
+
+
+def _default_keys() -> Collection[Key]:
+    return default_layer().settings.keys()

@@ -1,0 +1,157 @@
+"""What memkit asks of git. A repository may be a stranger's, so git only reads and runs nothing."""
+
+import os
+from datetime import date
+from pathlib import Path
+
+_TIMEOUT_SECONDS = 10
+_KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_SAFE_VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    # A partial clone fetches missing objects on demand, through a program of its own choice.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+_SAFE_SETTINGS = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "log.showSignature=false",
+    "log.follow=false",
+    "log.showRoot=true",
+    "i18n.logOutputEncoding=UTF-8",
+)
+
+
+class _NoAnswerError(Exception):
+    """git is missing, slow, or refuses this repository."""
+
+
+def repository_top(start: Path) -> Path | None:
+    """The real path of the checkout that holds `start`."""
+    real = Path(os.path.realpath(start))
+    for folder in (real, *real.parents):
+        if os.path.isfile(folder / ".git" / "HEAD") or _pointer(folder / ".git", "gitdir:"):
+            return folder
+    return None
+
+
+def main_checkout(start: Path) -> Path | None:
+    """Like `repository_top`, but a linked worktree gives its main checkout or bare repository."""
+    top = repository_top(start)
+    private = _pointer(top / ".git", "gitdir:") if top else None
+    if top is None or private is None:
+        return top
+    shared = _pointer(private / "commondir")
+    # Both ends must agree, or an unpacked archive could claim to be any project's worktree.
+    if shared != private.parent.parent or _pointer(private / "gitdir") != top / ".git":
+        return top
+    return shared.parent if shared.name == ".git" else shared
+
+
+def tracked_files(top: Path) -> list[str]:
+    """Paths relative to `top`, with "/". Empty outside git or without git."""
+    try:
+        return list(dict.fromkeys(_git(top, "ls-files -z")))
+    except _NoAnswerError:
+        return []
+
+
+def commit_dates(folder: Path) -> dict[str, date]:
+    """The day of the last commit of each file under `folder` that is unchanged in git."""
+    try:
+        unchanged = _unchanged_files(folder)
+        if not unchanged:
+            return {}
+        log = _git(
+            folder,
+            "log -z --format=/%ct --name-only --relative --no-renames --no-color"
+            " --no-ext-diff --no-textconv --ignore-submodules=all -- .",
+        )
+    except _NoAnswerError:
+        return {}
+    dates: dict[str, date] = {}
+    day = None
+    for field in log:
+        name = field.removeprefix("\n")
+        if name.startswith("/"):  # no relative path does
+            day = _day(name[1:])
+        elif day and name in unchanged:
+            dates.setdefault(name, day)
+    return dates
+
+
+def _day(timestamp: str) -> date | None:
+    try:
+        return date.fromtimestamp(int(timestamp))
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def _unchanged_files(folder: Path) -> set[str]:
+    top = repository_top(folder)
+    # "H 100" is a plain file that git watches. A symlink's commit does not date its target.
+    listed = _git(folder, "ls-files -z -v --stage")
+    plain = {row.partition("\t")[2] for row in listed if row.startswith("H 100")}
+    if top is None or not plain:
+        return set()
+    status = _git(
+        folder,
+        "status -z --porcelain --no-renames --untracked-files=no --ignore-submodules=all -- .",
+        _filters_off(folder),
+    )
+    depth = len(Path(os.path.realpath(folder)).relative_to(top).parts)
+    return plain - {row[3:].split("/", depth)[-1] for row in status}
+
+
+def _filters_off(folder: Path) -> tuple[str, ...]:
+    """Comparing a file runs its filter, and git has no one switch for all of them."""
+    keys = _git(folder, "config -z --list --name-only")
+    drivers = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
+    if any("=" in driver for driver in drivers):  # `-c` cannot name such a driver
+        raise _NoAnswerError
+    settings = ("clean=", "smudge=", "process=", "required=false")
+    return tuple(f"{driver}.{setting}" for driver in sorted(drivers) for setting in settings)
+
+
+def _git(folder: Path, arguments: str, settings: tuple[str, ...] = ()) -> list[str]:
+    top = repository_top(folder)
+    if top is None:
+        raise _NoAnswerError
+    import subprocess
+
+    command = ["git", "--no-pager", "-C", os.path.realpath(folder), f"--work-tree={top}"]
+    for setting in (*_SAFE_SETTINGS, *settings):
+        command += ["-c", setting]
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name in _KEPT_VARIABLES
+    }
+    try:
+        done = subprocess.run(
+            [*command, *arguments.split()],
+            env=inherited | _SAFE_VARIABLES,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError) as error:
+        raise _NoAnswerError from error
+    return [os.fsdecode(field) for field in done.stdout.split(b"\0") if field]
+
+
+def _pointer(file: Path, prefix: str = "") -> Path | None:
+    """The path that one of git's one-line files names."""
+    if not os.path.isfile(file):
+        return None
+    try:
+        with file.open("rb") as stream:
+            line = os.fsdecode(stream.readline(8192))
+        target = line.removeprefix(prefix).strip()
+        if not target or not line.startswith(prefix):
+            return None
+        return Path(os.path.realpath(file.parent / target))
+    except (OSError, ValueError):
+        return None
