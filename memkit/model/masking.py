@@ -1,0 +1,185 @@
+"""Find credentials in text, and hide them.
+
+This runs on every note and inside hooks. So it imports little, compiles a pattern only when a
+plain substring search has found one of its clues, and bounds every repeat that could be retried.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+
+class Credential(NamedTuple):
+    kind: str
+    start: int
+    end: int
+
+
+# (kind, prefixes, what follows the prefix)
+_TOKENS = (
+    ("Anthropic API key", "sk-ant-", r"[\w-]{32,}"),
+    ("OpenAI API key", "sk-proj- sk-svcacct- sk-admin-", r"[\w-]{32,}"),
+    ("API key", "sk- sk-or-v1- pplx-", r"[A-Za-z0-9]{32,}"),
+    ("API key", "gsk_ xai-", r"[A-Za-z0-9]{48,}"),
+    ("Stripe key", "sk_live_ rk_live_ whsec_", r"[A-Za-z0-9]{20,}"),
+    ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", r"[A-Za-z0-9]{36,}"),
+    ("GitHub token", "github_pat_", r"\w{50,}"),
+    ("GitLab token", "glpat-", r"[\w-]{20,}"),
+    ("Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xapp-", r"\d[A-Za-z0-9-]{20,}"),
+    ("Slack webhook", "hooks.slack.com/services/", r"T\w{6,14}/B\w{6,14}/\w{20,}"),
+    ("Discord webhook", "discord.com/api/webhooks/", r"\d{15,22}/[\w-]{50,}"),
+    ("AWS access key", "AKIA ASIA", r"[A-Z2-7]{16}\b"),
+    ("Google API key", "AIza", r"[\w-]{35}(?![\w-])"),
+    ("Google OAuth secret", "GOCSPX- ya29.", r"[\w-]{28,}"),
+    ("npm token", "npm_", r"[A-Za-z0-9]{36}\b"),
+    ("PyPI token", "pypi-AgE", r"[\w-]{50,}"),
+    ("Hugging Face token", "hf_", r"[A-Za-z0-9]{34,}"),
+    ("SendGrid key", "SG.", r"[\w-]{22}\.[\w-]{43}"),
+    ("DigitalOcean token", "dop_v1_", r"[a-f0-9]{64}"),
+    ("Linear API key", "lin_api_", r"[A-Za-z0-9]{40}"),
+    ("JSON web token", "eyJ", r"[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20,}"),
+)
+_PREFIXES = tuple((prefix, kind, rest) for kind, all_, rest in _TOKENS for prefix in all_.split())
+_SECRET_WORDS = ("key", "token", "secret", "passw", "pwd")
+
+_PRIVATE_KEY = r"""
+    -----BEGIN[ ][A-Z0-9 ]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
+    (?: [\s>]{1,40}+ (?:Proc-Type|DEK-Info|Version|Comment): [^\n]{0,100}+ ){0,4}
+    (?P<body> (?: (?:[\s>]|\\[rn]){0,40}+ [A-Za-z0-9+/=]{40,}+ )++ )
+    (?: (?: (?:[\s>]|\\[rn]){0,40}+ [A-Za-z0-9+/=]{1,39}+ ){0,2}       # a short line, a checksum
+        (?:[\s>]|\\[rn]){0,40}+ -----END[ ][A-Z0-9 ]{1,40}----- )?
+"""
+_URL_PASSWORD = r"""://[^\s:/@]{0,100}+:(?P<value>[^\s/@]{3,200}+)@(?P<host>[\w.-]{1,200})"""
+_AUTHORIZATION = r"""(?:Bearer|bearer|BEARER|:[ ]Basic)[ ]+(?P<value>[\w.~+/-]{20,}+=*)"""
+_ASSIGNMENT = r"""
+    (?i: key | token | secret | password | passwd | pwd )
+    ["'`*]{0,3} [ \t]{0,20} (?::=|=>|[:=：]) \*{0,2} [ \t]{0,20} ["'`]?
+    (?P<value> [\w+/~!@\#%^*$.-]{8,512}+ ={0,2} ) (?![\w(\[{])
+"""
+_SECRET_KEY_NAME = r"""(?i)
+    (?: api | access | secret | private | auth | signing | encryption | master | account
+      | license | service | role | admin | app | client ) [ _-]? $
+"""
+_PUBLIC_NAME = r"(?i)(?:public|publishable|anon|page|next|sync|continuation|design|css|csrf)"
+_PLACEHOLDER = r"""(?i)
+    example | sample | placeholder | redacted | masked | changeme | dummy | your[_-] | xxxxx
+  | \*\*\* | \.\.\. | 000000 | 1234567 | abcdefg
+"""
+# A hash, a UUID, a variable, a path, a dotted or hyphenated name, a key meant to be public.
+_NOT_A_SECRET = r"""
+    [0-9a-f]{40} | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} | 0x[0-9a-fA-F]{40}
+  | [$%~.@].* | /[a-z]+/.* | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+ | (?:pk|sk_test)_.*
+  | (?:[A-Za-z]+\d{0,4}|\d+)(?:[._/@-](?:[A-Za-z]+\d{0,4}|\d+[a-z]?))+
+"""
+_STOCK_PASSWORDS = r"""(?i)
+    [<{\[$%*].* | .*(?:pass|pwd|secret|token|p[a@4]ssw).{0,8} | [a-z_-]+ | \d+ | .*….*
+"""
+_STOCK_HOSTS = r"(?i)localhost|127\.0\.0\.1|host(?:name)?|(?:.*\.)?example(?:\.\w+)?"
+# The signature of the sample token in JWT tutorials.
+_TUTORIAL_SIGNATURE = "SflKxwRJSMeKKF2QT4"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.VERBOSE | re.ASCII)
+
+
+def find_credentials(text: str) -> list[Credential]:
+    """Every credential in `text`, in order and not overlapping."""
+    hits = [*_private_keys(text), *_tokens(text), *_in_urls_and_headers(text), *_assigned(text)]
+    found: list[Credential] = []
+    # The sort is stable, so of two hits at one place the more specific kind is kept.
+    for hit in sorted(hits, key=lambda hit: hit.start):
+        if found and hit.start < found[-1].end:
+            found[-1] = found[-1]._replace(end=max(hit.end, found[-1].end))
+        else:
+            found.append(hit)
+    return found
+
+
+def mask(text: str) -> str:
+    """`text` with each credential replaced by `[masked KIND]`."""
+    pieces = []
+    position = 0
+    for kind, start, end in find_credentials(text):
+        pieces += [text[position:start], f"[masked {kind}]"]
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def _private_keys(text: str) -> Iterator[Credential]:
+    if "PRIVATE KEY" in text:
+        for match in _compiled(_PRIVATE_KEY).finditer(text):
+            if len(set(match["body"])) > 12:
+                yield Credential("private key", *match.span())
+
+
+def _tokens(text: str) -> Iterator[Credential]:
+    for prefix, kind, rest in _PREFIXES:
+        if prefix not in text:
+            continue
+        # The look-behind comes second so that the engine can search for the literal.
+        literal = re.escape(prefix)
+        pattern = rf"{literal}(?<![A-Za-z0-9_-]{literal})(?P<value>{rest})"
+        for match in _compiled(pattern).finditer(text):
+            if _is_generated(match["value"]):
+                yield Credential(kind, *match.span())
+
+
+def _in_urls_and_headers(text: str) -> Iterator[Credential]:
+    if "@" in text:
+        for match in _compiled(_URL_PASSWORD).finditer(text):
+            if _is_url_password(match["value"], match["host"]):
+                yield Credential("password in a URL", *match.span("value"))
+    if "earer " in text or "BEARER " in text or ": Basic " in text:
+        for match in _compiled(_AUTHORIZATION).finditer(text):
+            if _is_random(match["value"]):
+                yield Credential("authorization header", *match.span("value"))
+
+
+def _assigned(text: str) -> Iterator[Credential]:
+    lowered = text.lower()
+    if not any(word in lowered for word in _SECRET_WORDS):
+        return
+    for match in _compiled(_ASSIGNMENT).finditer(text):
+        word = match[0][:3].lower()
+        before = text[max(0, match.start() - 16) : match.start()]
+        if word == "key" and not _compiled(_SECRET_KEY_NAME).search(before):
+            continue  # a cache key, a sort key, a hot key
+        value = match["value"].rstrip(".*")
+        is_password = word in ("pas", "pwd")
+        if len(value) < (10 if is_password else 16) or _compiled(_PUBLIC_NAME).search(before):
+            continue
+        if _is_random(value):
+            start = match.start("value")
+            yield Credential("password" if is_password else "secret", start, start + len(value))
+
+
+def _is_generated(value: str) -> bool:
+    """Whether what follows a token's prefix came from a machine, not from a writer of examples."""
+    if _compiled(_PLACEHOLDER).search(value) or _TUTORIAL_SIGNATURE in value:
+        return False
+    is_words = _compiled(r"[a-z_-]+|[A-Z]+(?:[_-][A-Z]+)+").fullmatch(value)
+    return len(set(value)) >= 8 and not is_words
+
+
+def _is_random(value: str) -> bool:
+    """Whether a value with no known format is too disorderly to be a name."""
+    if _compiled(_NOT_A_SECRET).fullmatch(value) or not _is_generated(value):
+        return False
+    # Names change between lower case, upper case and digits once a word; random text, every
+    # second character or so. A capital that opens a word is no change.
+    shapes = _compiled(r"[A-Z](?=[a-z]{2})").sub("a", value)
+    classes = [(char.islower(), char.isupper(), char.isdigit()) for char in shapes]
+    changes = sum(left != right for left, right in pairwise(classes))
+    return changes >= max(4, len(value) // 4)
+
+
+def _is_url_password(value: str, host: str) -> bool:
+    if _compiled(_STOCK_PASSWORDS).fullmatch(value) or _compiled(_PLACEHOLDER).search(value):
+        return False
+    if _compiled(_STOCK_HOSTS).fullmatch(host):
+        return _is_random(value)
+    return len(value) >= 6

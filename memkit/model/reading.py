@@ -1,0 +1,313 @@
+"""From a file's bytes to a `Note`. Whatever is wrong with the file becomes one of its problems."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from memkit.model.dates import date_fault, date_in_name, parse_date
+from memkit.model.frontmatter import Field, Value, read_frontmatter
+from memkit.model.links import frontmatter_link, scan_links
+from memkit.model.masking import find_credentials, mask
+from memkit.model.note import Link, Note, Problem
+from memkit.model.text import decode, shorten
+
+_DATE_SPELLINGS = {
+    "verified": "verified last_verified verified_at verified_on date_verified last_reviewed",
+    "modified": "modified last_modified modified_at modified_on date_modified lastmod",
+    "updated": "updated last_updated updated_at updated_on date_updated last_update",
+    "date": "date",
+    "created": "created created_at created_on date_created creation_date bridged",
+    "last_used": "last_used last_used_at last_accessed",
+}
+_DATE_SOURCES = {
+    spelling.replace("_", ""): source
+    for source, spellings in _DATE_SPELLINGS.items()
+    for spelling in spellings.split()
+}
+# The keys that memkit acts on, for which two different values are a problem.
+_SINGLE_KEYS = frozenset(("name", "description", "type", "status", "pinned", "shard"))
+_TRUE = frozenset(("true", "yes", "on", "y", "1"))
+
+_HEADING_OR_FENCE = re.compile(
+    r"""^[ ]{0,3} (?: \#{1,6}[ \t]+(?P<heading>\S.*) | (?P<fence>`{3,}+(?!.*`)|~{3,}+) )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_LABELLED_LINE = re.compile(
+    r"""
+    (?: ^(?:[-*>][ ])? | [|·][ ] ) \*\* (?P<label>date|status) (?: :\*\* | \*\*: ) [ \t]*
+    (?P<value>[^\n|·]*)
+    """,
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+# Controls, line separators, marks that reorder a line, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_SAVE_AS_UTF8 = "save the file as UTF-8"
+
+
+def parse_note(path: str, raw: bytes, *, handoff: bool = False) -> Note:
+    """Read one note or handoff. This never raises: a bad file is a note with problems."""
+    text, problems = _readable_text(raw)
+    header = read_frontmatter(text)
+    start = header.end if header else 0
+    fields = _with_values(header.fields) if header else []
+    if header:
+        problems += header.problems
+    values = _values(fields, problems)
+    dates = _dates(fields, problems)
+    if day := date_in_name(path):
+        dates["file name"] = day.isoformat()
+    status = _line(values.get("status"))
+    if handoff:
+        labelled = _labelled_lines(text, start)
+        status = status or _line(labelled.get("status"))
+        if "date" not in dates and (day := parse_date(labelled.get("date", ""))):
+            dates["date line"] = day.isoformat()
+    leaks = _credential_problems(text)
+    note = Note(
+        path=path,
+        name=_line(values.get("name")) or _line(values.get("title")),
+        description=_line(values.get("description")),
+        heading=_line(_first_heading(text, start)),
+        type=_word(values.get("type")).lower(),
+        status=_without_comment(status),
+        tags=_tags(values.get("tags") or values.get("tag")),
+        aliases=_items(values.get("aliases") or values.get("alias")),
+        pinned=_word(values.get("pinned")).lower() in _TRUE,
+        shard=_word(values.get("shard")),
+        supersedes=_targets(fields, "supersedes"),
+        superseded_by=_targets(fields, "supersededby"),
+        dates=tuple(dates.items()),
+        keys=tuple(values) if header else None,
+        links=(*_field_links(fields), *scan_links(text, start)),
+        problems=(*problems, *leaks),
+    )
+    return _masked(note) if leaks else note
+
+
+def _readable_text(raw: bytes) -> tuple[str, list[Problem]]:
+    """The file as text with line feeds, and what stood in the way."""
+    problems: list[Problem] = []
+    text, encoding, _ = decode(raw)
+    if "\0" in text and encoding == "utf-8" and (wide := _unmarked_utf16(raw)):
+        text = raw.decode(wide, "replace").removeprefix("\ufeff")
+        is_marked = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        flaw = "that is cut short" if is_marked else "without a byte order mark"
+        problems.append(Problem("encoding", 1, f"the file is UTF-16 {flaw}", _SAVE_AS_UTF8))
+    if "\0" in text and _is_binary(text):
+        fix = "restore it from a backup, or give it a name that does not end in .md"
+        return "", [Problem("unreadable", 1, "the file is binary, not text", fix)]
+    if not text or text.isspace():
+        return "", [Problem("unreadable", 1, "the file is empty", "write the note, or delete it")]
+    if "\r" in text:
+        text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+    try:
+        text.encode("utf-8")
+    except UnicodeEncodeError as error:
+        line = text.count("\n", 0, error.start) + 1
+        message = f"the file is not valid {encoding[:6].upper()}, so some characters may be misread"
+        problems.append(Problem("encoding", line, message, _SAVE_AS_UTF8))
+        text = _repaired(text, encoding)
+    return text, problems
+
+
+def _unmarked_utf16(raw: bytes) -> str:
+    """The byte order, if the zero bytes fall as they do in UTF-16 text; else ""."""
+    sample = raw[:4096]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if min(even, odd) * 4 > max(even, odd) or max(even, odd) * 40 < len(sample):
+        return ""
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _is_binary(text: str) -> bool:
+    """A stray zero in pasted output does not make a note binary."""
+    sample = text[:4096]
+    return len(re.findall("[\x00-\x08\x0e-\x1a]", sample)) * 20 > len(sample)
+
+
+def _repaired(text: str, encoding: str) -> str:
+    """Read escaped bytes as Windows-1252 where they stand alone, as accented letters do.
+
+    A run of them is some other encoding, and a guess would only be confident nonsense.
+    """
+
+    def replacement(run: re.Match[str]) -> str:
+        if encoding == "utf-8" and len(run[0]) <= 3:
+            return run[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+        return "\ufffd" * len(run[0])
+
+    return re.sub("[\ud800-\udfff]+", replacement, text)
+
+
+def _with_values(fields: tuple[Field, ...]) -> list[Field]:
+    """The fields that hold something, with `metadata: {key: value}` opened like the block form."""
+    found = []
+    for field in fields:
+        if isinstance(field.value, str):
+            if field.value and not field.value.isspace():
+                found.append(field)
+        elif field.key == "metadata" and isinstance(field.value, dict):
+            for key, value in field.value.items():
+                if value:
+                    found.append(field._replace(key=key.lower(), value=value, nested=True))
+        elif any(field.value):
+            found.append(field)
+    return found
+
+
+def _values(fields: list[Field], problems: list[Problem]) -> dict[str, Value]:
+    """One value for each key. A flat key wins over a nested one, and a later over an earlier."""
+    chosen: dict[str, Field] = {}
+    for field in fields:
+        earlier = chosen.setdefault(field.key, field)
+        if earlier is field:
+            continue
+        if earlier.nested or not field.nested:
+            chosen[field.key] = field
+        if field.key in _SINGLE_KEYS and _word(earlier.value).lower() != _word(field.value).lower():
+            message = (
+                f"`{field.key}` is {_quote(field.value)} here "
+                f"but {_quote(earlier.value)} on line {earlier.line}"
+            )
+            problems.append(Problem("frontmatter", field.line, message, "keep one of the two"))
+    return {key: field.value for key, field in chosen.items()}
+
+
+def _bare(key: str) -> str:
+    """A key without its separators, so that `last-updated` and `lastUpdated` are one."""
+    return key.replace("_", "").replace("-", "").replace(" ", "")
+
+
+def _dates(fields: list[Field], problems: list[Problem]) -> dict[str, str]:
+    """The latest date for each source."""
+    dates: dict[str, str] = {}
+    for field in fields:
+        source = _DATE_SOURCES.get(_bare(field.key))
+        if not source:
+            continue
+        for value in _scalars(field.value):
+            if day := parse_date(value):
+                dates[source] = max(day.isoformat(), dates.get(source, ""))
+            elif fault := date_fault(value):
+                why = (
+                    "can be read in more than one way" if fault == "ambiguous" else "is no real day"
+                )
+                message = f"`{field.key}` is {_quote(value)}, which {why}"
+                fix = "write the date as YYYY-MM-DD"
+                problems.append(Problem("frontmatter", field.line, message, fix))
+    return dates
+
+
+def _scalars(value: Value) -> list[str]:
+    if isinstance(value, str):
+        return [value]
+    children = value.values() if isinstance(value, dict) else value
+    return [scalar for child in children for scalar in _scalars(child)]
+
+
+def _as_written(value: Value) -> str:
+    """Text that YAML took for a structure, such as `[draft]`, put back together."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return ", ".join(map(_as_written, value))
+    pairs = ((key, _as_written(child)) for key, child in value.items())
+    return ", ".join(f"{key}: {text}" if text else key for key, text in pairs)
+
+
+def _line(value: "Value | None") -> str:
+    """A value as one line that is safe to print."""
+    if not value:
+        return ""
+    text = _as_written(value)
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return _UNPRINTABLE.sub("", " ".join(text.split())).strip()
+
+
+def _without_comment(text: str) -> str:
+    """Unlike a description, a one-word value has no use for ` # `, so there it is a comment."""
+    return text.partition(" # ")[0]
+
+
+def _word(value: "Value | None") -> str:
+    return _without_comment(_line(value)) if value else ""
+
+
+def _quote(value: Value) -> str:
+    return '"' + shorten(mask(_line(value)), 40) + '"'
+
+
+def _items(value: "Value | None") -> tuple[str, ...]:
+    if not value:
+        return ()
+    items = _word(value).split(",") if isinstance(value, str) else map(_word, _scalars(value))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, items))))
+
+
+def _tags(value: "Value | None") -> tuple[str, ...]:
+    if not value:
+        return ()
+    tags = (tag.strip("# ") for item in _items(value) for tag in item.split(" #"))
+    return tuple(dict.fromkeys(filter(None, tags)))
+
+
+def _field_links(fields: list[Field]) -> Iterator[Link]:
+    for field in fields:
+        for value in _scalars(field.value):
+            yield from frontmatter_link(field.key, value, field.line)
+
+
+def _targets(fields: list[Field], bare_key: str) -> tuple[str, ...]:
+    related = [field for field in fields if field.key[0] == "s" and _bare(field.key) == bare_key]
+    return tuple(dict.fromkeys(link.target for link in _field_links(related))) if related else ()
+
+
+def _first_heading(text: str, start: int) -> str:
+    fence = ""
+    for match in _HEADING_OR_FENCE.finditer(text, start):
+        if match["fence"]:
+            if not fence:
+                fence = match["fence"]
+            elif match["fence"].startswith(fence):
+                fence = ""
+        elif not fence:
+            heading = match["heading"].rstrip()
+            unclosed = heading.rstrip("#")
+            return unclosed if unclosed.endswith(" ") else heading
+    return ""
+
+
+def _labelled_lines(text: str, start: int) -> dict[str, str]:
+    """The first `**Date:**` and `**Status:**` of a handoff."""
+    found: dict[str, str] = {}
+    for match in _LABELLED_LINE.finditer(text, start):
+        found.setdefault(
+            match["label"].lower(), match["value"].partition("**")[0] or match["value"]
+        )
+    return {label: value.strip("* ") for label, value in found.items()}
+
+
+def _credential_problems(text: str) -> list[Problem]:
+    problems = []
+    line, position = 1, 0
+    for credential in find_credentials(text):
+        line += text.count("\n", position, credential.start)
+        position = credential.start
+        message = f"this line holds what looks like a credential ({credential.kind})"
+        fix = "revoke it, and write down where it is kept instead of its value"
+        problems.append(Problem("credential", line, message, fix))
+    return problems
+
+
+def _masked(note: Note) -> Note:
+    """Everything in a note may be printed or cached, so none of it may hold the credential."""
+    return note._replace(
+        name=mask(note.name),
+        description=mask(note.description),
+        heading=mask(note.heading),
+        status=mask(note.status),
+        tags=tuple(map(mask, note.tags)),
+        aliases=tuple(map(mask, note.aliases)),
+        links=tuple(link._replace(target=mask(link.target)) for link in note.links),
+    )
