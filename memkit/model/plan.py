@@ -11,6 +11,15 @@ class Change:
     after: bytes | None  # None: remove the file
     reason: str
     keep_mtime: bool = False  # for notes, whose mtime is one of their clocks
+    mode: int | None = None  # for a new file; an existing one keeps its own
+    mtime_ns: int | None = None  # for a new file
+    reverses: str = ""  # in an undo, the journal's key for the change that this takes back
+
+    @property
+    def action(self) -> str:
+        if self.before is None:
+            return "create"
+        return "remove" if self.after is None else "update"
 
 
 # Applied in order. Text reaches its destination before it leaves its source, so a crash
