@@ -21,7 +21,7 @@ BLOCKS = {
     "a line of spaces after a comment stays": ("a\n<!-- c -->\n \n\nb", "a\n \n\nb"),
     "spaces after a comment go": ("a\n<!-- c -->  \nb", "a\nb"),
     "comment over several lines": ("a\n<!-- c\n\n- d\n-->\nb", "a\nb"),
-    "text after a comment": ("<!-- c\nd --> e <!-- f --> g\n\nb", " e  g\n\nb"),
+    "text after a comment": ("a\n<!-- c\nd --> e <!-- f --> g\n\nb", "a\n e  g\n\nb"),
     "second comment left open": ("<!-- c --><!-- d\ne -->", "<!-- d\ne -->"),
     "comment inside a line": stays("a <!-- c --> b"),
     "comment with no room for text": stays("a\n<!-->\nb\n<!--->\nc"),

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+CLIENT := .tools/.installed
+
+.PHONY: demo test lint format client
+
+# Run the main job on a scratch copy of examples/memory.
+demo: $(INSTALLED)
+	@$(BIN)/python examples/demo.py
+
+# Tests against the real Claude Code client skip until `make client` has run.
+test: $(INSTALLED)
+	$(BIN)/pytest -q -rfEs -n auto $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+format: $(INSTALLED)
+	$(BIN)/ruff format
+
+# Install the pinned Claude Code client into .tools/. Needs npm.
+client: $(CLIENT)
+
+$(INSTALLED): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "memkit needs Python 3.11 or newer. Name one: make PYTHON=python3.12" >&2; exit 1; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+$(CLIENT): tests/client/version.txt
+	npm install --prefix .tools --no-audit --no-fund --save-exact \
+		@anthropic-ai/claude-code@$$(cat tests/client/version.txt)
+	@touch $@
