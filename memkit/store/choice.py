@@ -36,7 +36,7 @@ def choose(machine: Machine, named: Path | None) -> Choice:
     if has_router(here):
         return Choice(here, "the current folder holds MEMORY.md")
     repository = own_repository(machine, here)
-    ignored = []
+    ignored: list[Finding] = []
     for place in dict.fromkeys((here, repository or here)):
         file = place / FOLDER_POLICY
         if not os.path.lexists(file):
