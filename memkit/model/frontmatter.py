@@ -5,7 +5,9 @@ with a backtick. Such a value is the whole text after its key. YAML is asked onl
 that have a structure, and is imported only then.
 """
 
+import json
 import re
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from memkit.model.note import Problem
@@ -26,15 +28,19 @@ _KEY = re.compile(
     """,
     re.VERBOSE,
 )
+_PLAIN_LINE = re.compile(r"\n( *+)([A-Za-z_][\w-]*+):(?![^ \r\n]) *+(.*)")
 _QUOTED = re.compile(
-    r"""(?: "(?P<double>(?:[^"\\]|\\["\\])*+)" | '(?P<single>(?:[^']|'')*+)' ) (?:[ \t]+\#.*)?""",
+    r"""(?: "(?P<double>(?:[^"\\]++|\\.)*+)" | '(?P<single>(?:[^']++|'')*+)' ) (?:[ \t]+\#.*)?""",
     re.VERBOSE,
 )
-_FLOW_ITEM = re.compile(r"""[ \t]*+(?:"([^"\\]*+)"|'([^']*+)'|([^][{}"'*&!#:,]*+))[ \t]*+(?:,|$)""")
+_FLOW_ITEM = re.compile(r"""[ \t]*+(?:"([^"\\]*+)"|'([^']*+)'|([^][{}"'*&!:,]*+))[ \t]*+(?:,|$)""")
 _BLOCK_SCALAR = re.compile(r"[|>][-+0-9]{0,2}(?:[ \t]+#.*)?")
 _ANCHOR_OR_ALIAS = re.compile(r"[&*]([\w-]++)(?=[\s,\]}]|$)")
+_YAML_OPENERS = frozenset("\"'[{|>!")
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _NULLS = frozenset(("~", "null", "Null", "NULL"))
-_NOTE_KEYS = frozenset(("name", "title", "description", "type", "metadata", "tags", "date"))
+_TEXT_KEYS = frozenset(("name", "title", "description"))
+_NOTE_KEYS = _TEXT_KEYS | {"type", "metadata", "tags", "date"}
 
 
 class Field(NamedTuple):
@@ -66,13 +72,47 @@ class _Refused(Exception):
 
 def header_end(text: str) -> int:
     """The offset just past the header's closing line, or 0 if `text` has no header."""
-    found = _locate(text)
+    opening = _OPENING.match(text)
+    found = _locate(text, opening.end()) if opening else None
     return found[1] if found else 0
 
 
 def read_frontmatter(text: str) -> Frontmatter | None:
     """The header of `text`, or None if it has none."""
-    found = _locate(text)
+    opening = _OPENING.match(text)
+    if not opening:
+        return None
+    return _plain_header(text, opening.end()) or _any_header(text, opening.end())
+
+
+def _plain_header(text: str, start: int) -> Frontmatter | None:
+    """The usual header, with one `key: value` on every line, read in a single pass."""
+    closing = _CLOSING.search(text, start - 1)
+    if not closing:
+        return None
+    inside = text[start - 1 : closing.start()]
+    rows = _PLAIN_LINE.findall(inside)
+    if len(rows) != inside.count("\n") or _aliased_anchors(inside):
+        return None
+    fields: list[Field] = []
+    margin = ""  # the indent under `metadata:`, while inside it
+    is_opened = False  # by the line before, which is a bare `metadata:`
+    for line, (indent, key, written) in enumerate(rows, text.count("\n", 0, start) + 1):
+        if indent and is_opened:
+            fields.pop()
+        elif indent and indent != margin:
+            return None
+        margin, key = indent, key.lower()
+        is_opened = key == "metadata" and not indent and not written.strip()
+        value = _one_line_value(key, written.rstrip())
+        if value is None:
+            return None
+        fields.append(Field(key, value, line, line, bool(indent)))
+    return Frontmatter(tuple(fields), closing.end(), ())
+
+
+def _any_header(text: str, start: int) -> Frontmatter | None:
+    found = _locate(text, start)
     if not found:
         return None
     blocks, end = found
@@ -99,11 +139,8 @@ def read_frontmatter(text: str) -> Frontmatter | None:
     return Frontmatter(tuple(fields), end, tuple(problems))
 
 
-def _locate(text: str) -> tuple[list[_Block], int] | None:
-    opening = _OPENING.match(text)
-    if not opening:
-        return None
-    start = opening.end()
+def _locate(text: str, start: int) -> tuple[list[_Block], int] | None:
+    """The keys after the opening rule that ends at `start`, and where their header ends."""
     line = text.count("\n", 0, start) + 1
     closing = _CLOSING.search(text, start - 1)
     lines = text[start : closing.start() if closing else len(text)].split("\n")
@@ -128,7 +165,7 @@ def _is_header(blocks: list[_Block], strays: list[int], lines: list[str]) -> boo
         # "Note: this moved." between two rules is valid YAML, but sentences are not keys.
         return len(blocks) > 1 or bool(lines[0].strip()) or blocks[0].key.islower()
     # A value may be wrapped without its indent, but a paragraph of its own is the body.
-    if any(n == 0 or not lines[n - 1].strip() for n in strays):
+    if any(n == 0 or lines[n - 1].strip()[:1] in ("", "#") for n in strays):
         return False
     return any(block.key.lower() in _NOTE_KEYS for block in blocks)
 
@@ -190,9 +227,11 @@ def _simple_value(block: _Block, anchors: frozenset[str]) -> "Value | None":
     if anchors and ("*" in block.first or "&" in block.first or block.more):
         return None
     if not block.more:
-        return _flow_list(block.first) if block.first[:1] == "[" else _scalar(block.first)
+        return _one_line_value(block.key.lower(), block.first)
     if block.first:
         return _as_text(block) if block.first[0] not in "\"'[{|>&!#" else None
+    if block.key.lower() in _TEXT_KEYS and _as_text(block)[:1].isalnum():
+        return _as_text(block)
     items: list[Value] = []
     for line in filter(None, map(str.strip, block.more)):
         if line[0] == "#":
@@ -204,8 +243,16 @@ def _simple_value(block: _Block, anchors: frozenset[str]) -> "Value | None":
     return items
 
 
+def _one_line_value(key: str, text: str) -> "Value | None":
+    if text[:1] not in _YAML_OPENERS:
+        return "" if text in _NULLS else text
+    if key in _TEXT_KEYS and text.startswith(("[", "{")):
+        return text  # `name: [draft]` is a name, not a list
+    return _flow_list(text) if text[0] == "[" else _scalar(text)
+
+
 def _scalar(text: str) -> str | None:
-    if text[:1] not in ('"', "'", "[", "{", "|", ">", "!") or text.startswith(("{{", "[[")):
+    if text[:1] not in _YAML_OPENERS or text.startswith("{{") or _is_wikilink(text):
         return "" if text in _NULLS else text
     match = _QUOTED.fullmatch(text)
     if not match:
@@ -213,12 +260,23 @@ def _scalar(text: str) -> str | None:
     if match["single"] is not None:
         return match["single"].replace("''", "'")
     inner = match["double"]
-    return re.sub(r"\\(.)", r"\1", inner) if "\\" in inner else inner
+    if "\\" not in inner:
+        return inner
+    try:
+        # Unlike YAML, JSON joins an escaped surrogate pair, which is how scripts write emoji.
+        return str(json.loads(f'"{inner}"', strict=False))
+    except ValueError:
+        return None
+
+
+def _is_wikilink(text: str) -> bool:
+    """YAML would take `[[oven]]` for a list in a list."""
+    return text.startswith("[[") and not text.startswith("[[[[")
 
 
 def _flow_list(text: str) -> "Value | None":
-    if text.startswith("[[") and not text.startswith("[[[["):
-        return text  # a wikilink, which YAML would take for a list in a list
+    if _is_wikilink(text):
+        return text
     if not text.endswith("]"):
         return None
     items: list[Value] = []
@@ -237,6 +295,10 @@ def _as_text(block: _Block) -> str:
     return " ".join(filter(None, map(str.strip, (block.first, *block.more))))
 
 
+def _bracket_depth(text: str) -> int:
+    return max(accumulate((char in "[{") - (char in "]}") for char in text))
+
+
 def _structured_value(block: _Block, anchors: frozenset[str], budget: int) -> Value:
     import yaml
     from frontmatter.default_handlers import YAMLHandler
@@ -245,6 +307,8 @@ def _structured_value(block: _Block, anchors: frozenset[str], budget: int) -> Va
         raise _Refused(f"the frontmatter holds over {MAX_YAML_CHARS:,} characters of YAML")
     if block.first.startswith("!") and not block.first.startswith("!!"):
         return _as_text(block)  # YAML would drop "!important" as a tag
+    if block.first.startswith(("[", "{")) and _bracket_depth(_as_text(block)) > MAX_DEPTH:
+        raise _Refused(_TOO_DEEP)
     # The base loader leaves every scalar as text: no 12:30 read as 750, no `no` as false.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     rows = [" " + line.replace("\t", "  ", len(line) - len(line.lstrip())) for line in block.more]
@@ -259,10 +323,12 @@ def _structured_value(block: _Block, anchors: frozenset[str], budget: int) -> Va
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH + 1:  # the key's own mapping is one
-                raise _Refused(f"it is nested more than {MAX_DEPTH} levels deep")
+                raise _Refused(_TOO_DEEP)
         value: Value = YAMLHandler().load(source, Loader=loader)["key"]
     except (yaml.YAMLError, ValueError):  # ValueError: text that is not Unicode
         if _BLOCK_SCALAR.fullmatch(block.first):
             return _as_text(block._replace(first=""))
-        return _as_text(block)
+        text = _as_text(block)
+        quoted = _QUOTED.fullmatch(text)  # with an escape that YAML lacks, as in a Windows path
+        return quoted["double"] if quoted and quoted["double"] else text
     return value

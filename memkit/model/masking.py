@@ -1,7 +1,7 @@
 """Find credentials in text, and hide them.
 
 This runs on every note and inside hooks. So it imports little, compiles a pattern only when a
-plain substring search has found one of its clues, and bounds every repeat that could be retried.
+cheap search has found one of its clues, and bounds every repeat that could be retried.
 """
 
 import re
@@ -42,7 +42,19 @@ _TOKENS = (
     ("JSON web token", "eyJ", r"[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20,}"),
 )
 _PREFIXES = tuple((prefix, kind, rest) for kind, all_, rest in _TOKENS for prefix in all_.split())
-_SECRET_WORDS = ("key", "token", "secret", "passw", "pwd")
+_ANY_PREFIX = "|".join(re.escape(prefix) for prefix, _, _ in _PREFIXES)
+_SLUG_BYTES = b"abcdefghijklmnopqrstuvwxyz_./-"
+_TOKEN_BYTES = _SLUG_BYTES + _SLUG_BYTES.upper() + b"0123456789+~"
+_TOKEN_SHAPE = bytes(ord("x" if byte in _TOKEN_BYTES else " ") for byte in range(256))
+_SHORTEST_TOKEN = b"x" * 20
+
+# With case folded, `=` read as `:` and padding dropped, every assignment looks like `token:`.
+_FOLD = bytes(range(256)).lower().replace(b"=", b":")
+_PADDING = b" \t\"'`*"
+_FOLDED_ASSIGNMENT = r"""
+    : (?: (?<=key:) | (?<=key_base:) | (?<=token:) | (?<=secret:)
+        | (?<=password:) | (?<=passwd:) | (?<=pwd:) )
+"""
 
 _PRIVATE_KEY = r"""
     -----BEGIN[ ][A-Z0-9 ]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
@@ -52,9 +64,9 @@ _PRIVATE_KEY = r"""
         (?:[\s>]|\\[rn]){0,40}+ -----END[ ][A-Z0-9 ]{1,40}----- )?
 """
 _URL_PASSWORD = r"""://[^\s:/@]{0,100}+:(?P<value>[^\s/@]{3,200}+)@(?P<host>[\w.-]{1,200})"""
-_AUTHORIZATION = r"""(?:Bearer|bearer|BEARER|:[ ]Basic)[ ]+(?P<value>[\w.~+/-]{20,}+=*)"""
+_AUTHORIZATION = r"""(?:Bearer|:[ ]bearer|:[ ]Basic)[ ]+(?P<value>[\w.~+/-]{20,}+=*)"""
 _ASSIGNMENT = r"""
-    (?i: key | token | secret | password | passwd | pwd )
+    (?i: key(?:_base)? | token | secret | password | passwd | pwd )
     ["'`*]{0,3} [ \t]{0,20} (?::=|=>|[:=：]) \*{0,2} [ \t]{0,20} ["'`]?
     (?P<value> [\w+/~!@\#%^*$.-]{8,512}+ ={0,2} ) (?![\w(\[{])
 """
@@ -71,10 +83,10 @@ _PLACEHOLDER = r"""(?i)
 _NOT_A_SECRET = r"""
     [0-9a-f]{40} | [0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12} | 0x[0-9a-fA-F]{40}
   | [$%~.@].* | /[a-z]+/.* | [A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+ | (?:pk|sk_test)_.*
-  | (?:[A-Za-z]+\d{0,4}|\d+)(?:[._/@-](?:[A-Za-z]+\d{0,4}|\d+[a-z]?))+
+  | (?: (?:[A-Z]?[a-z]++|[A-Z]++)? \d*+ [a-z]? [._/@-] )++ (?:[A-Z]?[a-z]++|[A-Z]++)? \d*+ [a-z]?
 """
 _STOCK_PASSWORDS = r"""(?i)
-    [<{\[$%*].* | .*(?:pass|pwd|secret|token|p[a@4]ssw).{0,8} | [a-z_-]+ | \d+ | .*….*
+    [<{\[$%*].* | .*(?:pass|pwd|secret|token|p[a@4]ssw).{0,8} | [a-z_-]+ | \d+(?:,.*)? | .*….*
 """
 _STOCK_HOSTS = r"(?i)localhost|127\.0\.0\.1|host(?:name)?|(?:.*\.)?example(?:\.\w+)?"
 # The signature of the sample token in JWT tutorials.
@@ -88,7 +100,21 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def find_credentials(text: str) -> list[Credential]:
     """Every credential in `text`, in order and not overlapping."""
-    hits = [*_private_keys(text), *_tokens(text), *_in_urls_and_headers(text), *_assigned(text)]
+    # Bytes can be translated and searched many times faster than a pattern can scan text.
+    raw = text.replace("：", ":").encode("utf-8", "replace")
+    hits: list[Credential] = []
+    if words := _long_words(raw):
+        hits += _private_keys(text) if b"PRIVATE KEY" in raw else ()
+        hits += _tokens(text, words)
+        hits += _in_headers(text)
+    if "@" in text:
+        hits += _in_urls(text)
+    if _compiled(_FOLDED_ASSIGNMENT).search(raw.translate(_FOLD, _PADDING).decode("latin-1")):
+        hits += _assigned(text)
+    return _merged(hits) if hits else []
+
+
+def _merged(hits: list[Credential]) -> list[Credential]:
     found: list[Credential] = []
     # The sort is stable, so of two hits at one place the more specific kind is kept.
     for hit in sorted(hits, key=lambda hit: hit.start):
@@ -110,15 +136,28 @@ def mask(text: str) -> str:
 
 
 def _private_keys(text: str) -> Iterator[Credential]:
-    if "PRIVATE KEY" in text:
-        for match in _compiled(_PRIVATE_KEY).finditer(text):
-            if len(set(match["body"])) > 12:
-                yield Credential("private key", *match.span())
+    for match in _compiled(_PRIVATE_KEY).finditer(text):
+        if len(set(match["body"])) > 12:
+            yield Credential("private key", *match.span())
 
 
-def _tokens(text: str) -> Iterator[Credential]:
+def _long_words(raw: bytes) -> str:
+    """The few words that could hold a token, joined by spaces: long, and not just lower case."""
+    shape = raw.translate(_TOKEN_SHAPE) + b" "
+    words = []
+    end = 0
+    while (start := shape.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = shape.find(b" ", start)
+        if raw[start:end].strip(_SLUG_BYTES):
+            words.append(raw[start:end])
+    return b" ".join(words).decode("ascii")
+
+
+def _tokens(text: str, words: str) -> Iterator[Credential]:
+    if not _compiled(_ANY_PREFIX).search(words):
+        return
     for prefix, kind, rest in _PREFIXES:
-        if prefix not in text:
+        if prefix not in words:
             continue
         # The look-behind comes second so that the engine can search for the literal.
         literal = re.escape(prefix)
@@ -128,21 +167,20 @@ def _tokens(text: str) -> Iterator[Credential]:
                 yield Credential(kind, *match.span())
 
 
-def _in_urls_and_headers(text: str) -> Iterator[Credential]:
-    if "@" in text:
-        for match in _compiled(_URL_PASSWORD).finditer(text):
-            if _is_url_password(match["value"], match["host"]):
-                yield Credential("password in a URL", *match.span("value"))
-    if "earer " in text or "BEARER " in text or ": Basic " in text:
+def _in_urls(text: str) -> Iterator[Credential]:
+    for match in _compiled(_URL_PASSWORD).finditer(text):
+        if _is_url_password(match["value"], match["host"]):
+            yield Credential("password in a URL", *match.span("value"))
+
+
+def _in_headers(text: str) -> Iterator[Credential]:
+    if "Bearer " in text or ": bearer " in text or ": Basic " in text:
         for match in _compiled(_AUTHORIZATION).finditer(text):
             if _is_random(match["value"]):
                 yield Credential("authorization header", *match.span("value"))
 
 
 def _assigned(text: str) -> Iterator[Credential]:
-    lowered = text.lower()
-    if not any(word in lowered for word in _SECRET_WORDS):
-        return
     for match in _compiled(_ASSIGNMENT).finditer(text):
         word = match[0][:3].lower()
         before = text[max(0, match.start() - 16) : match.start()]

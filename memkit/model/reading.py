@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 from memkit.model.dates import date_fault, date_in_name, parse_date
 from memkit.model.frontmatter import Field, Value, read_frontmatter
@@ -29,18 +29,19 @@ _SINGLE_KEYS = frozenset(("name", "description", "type", "status", "pinned", "sh
 _TRUE = frozenset(("true", "yes", "on", "y", "1"))
 
 _HEADING_OR_FENCE = re.compile(
-    r"""^[ ]{0,3} (?: \#{1,6}[ \t]+(?P<heading>\S.*) | (?P<fence>`{3,}+(?!.*`)|~{3,}+) )""",
-    re.VERBOSE | re.MULTILINE,
+    r"""\n[ ]{0,3}+ (?: \#{1,6}[ \t]++(?P<heading>\S.*) | (?P<fence>`{3,}+(?!.*`)|~{3,}+) )""",
+    re.VERBOSE,
 )
 _LABELLED_LINE = re.compile(
     r"""
-    (?: ^(?:[-*>][ ])? | [|·][ ] ) \*\* (?P<label>date|status) (?: :\*\* | \*\*: ) [ \t]*
-    (?P<value>[^\n|·]*)
+    \*\* (?P<label>(?i:date|status)) (?: :\*\* | \*\*: ) [ \t]*+
+    (?=(?P<value> \*{0,2} [^\n|·*]{0,200} ))        # up to the next label on the same line
     """,
-    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+    re.VERBOSE,
 )
 # Controls, line separators, marks that reorder a line, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 
 
@@ -52,36 +53,40 @@ def parse_note(path: str, raw: bytes, *, handoff: bool = False) -> Note:
     fields = _with_values(header.fields) if header else []
     if header:
         problems += header.problems
+    leaks = _credential_problems(text)
+    if leaks:
+        fields = [field._replace(value=_masked_value(field.value)) for field in fields]
     values = _values(fields, problems)
     dates = _dates(fields, problems)
     if day := date_in_name(path):
         dates["file name"] = day.isoformat()
-    status = _line(values.get("status"))
     if handoff:
         labelled = _labelled_lines(text, start)
-        status = status or _line(labelled.get("status"))
         if "date" not in dates and (day := parse_date(labelled.get("date", ""))):
             dates["date line"] = day.isoformat()
-    leaks = _credential_problems(text)
+        status = _word(values.get("status") or labelled.get("status"))
+    else:
+        status = _word(values.get("status"))
+    links, relations = _field_links(fields)
     note = Note(
         path=path,
         name=_line(values.get("name")) or _line(values.get("title")),
         description=_line(values.get("description")),
         heading=_line(_first_heading(text, start)),
         type=_word(values.get("type")).lower(),
-        status=_without_comment(status),
+        status=status,
         tags=_tags(values.get("tags") or values.get("tag")),
         aliases=_items(values.get("aliases") or values.get("alias")),
         pinned=_word(values.get("pinned")).lower() in _TRUE,
         shard=_word(values.get("shard")),
-        supersedes=_targets(fields, "supersedes"),
-        superseded_by=_targets(fields, "supersededby"),
+        supersedes=tuple(relations.get("supersedes", ())),
+        superseded_by=tuple(relations.get("supersededby", ())),
         dates=tuple(dates.items()),
         keys=tuple(values) if header else None,
-        links=(*_field_links(fields), *scan_links(text, start)),
+        links=(*links, *scan_links(text, start)),
         problems=(*problems, *leaks),
     )
-    return _masked(note) if leaks else note
+    return _masked_body(note) if leaks else note
 
 
 def _readable_text(raw: bytes) -> tuple[str, list[Problem]]:
@@ -100,6 +105,8 @@ def _readable_text(raw: bytes) -> tuple[str, list[Problem]]:
         return "", [Problem("unreadable", 1, "the file is empty", "write the note, or delete it")]
     if "\r" in text:
         text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)  # from pasted terminal output
     try:
         text.encode("utf-8")
     except UnicodeEncodeError as error:
@@ -173,6 +180,7 @@ def _values(fields: list[Field], problems: list[Problem]) -> dict[str, Value]:
     return {key: field.value for key, field in chosen.items()}
 
 
+@lru_cache(maxsize=512)
 def _bare(key: str) -> str:
     """A key without its separators, so that `last-updated` and `lastUpdated` are one."""
     return key.replace("_", "").replace("-", "").replace(" ", "")
@@ -219,19 +227,15 @@ def _line(value: "Value | None") -> str:
     """A value as one line that is safe to print."""
     if not value:
         return ""
-    text = _as_written(value)
+    text = value if isinstance(value, str) else _as_written(value)
     if text.isprintable() and "  " not in text:
         return text.strip()
     return _UNPRINTABLE.sub("", " ".join(text.split())).strip()
 
 
-def _without_comment(text: str) -> str:
-    """Unlike a description, a one-word value has no use for ` # `, so there it is a comment."""
-    return text.partition(" # ")[0]
-
-
 def _word(value: "Value | None") -> str:
-    return _without_comment(_line(value)) if value else ""
+    """Unlike a description, a one-word value has no use for ` # `, so there it is a comment."""
+    return _line(value).partition(" # ")[0] if value else ""
 
 
 def _quote(value: Value) -> str:
@@ -248,24 +252,26 @@ def _items(value: "Value | None") -> tuple[str, ...]:
 def _tags(value: "Value | None") -> tuple[str, ...]:
     if not value:
         return ()
-    tags = (tag.strip("# ") for item in _items(value) for tag in item.split(" #"))
+    tags = [tag.strip("# ") for item in _items(value) for tag in item.split(" #")]
     return tuple(dict.fromkeys(filter(None, tags)))
 
 
-def _field_links(fields: list[Field]) -> Iterator[Link]:
-    for field in fields:
-        for value in _scalars(field.value):
-            yield from frontmatter_link(field.key, value, field.line)
-
-
-def _targets(fields: list[Field], bare_key: str) -> tuple[str, ...]:
-    related = [field for field in fields if field.key[0] == "s" and _bare(field.key) == bare_key]
-    return tuple(dict.fromkeys(link.target for link in _field_links(related))) if related else ()
+def _field_links(fields: list[Field]) -> tuple[list[Link], dict[str, list[str]]]:
+    """The links in the header, and their targets under each bare key."""
+    links: list[Link] = []
+    targets: dict[str, list[str]] = {}
+    for key, value, line, _, _ in fields:
+        for scalar in (value,) if isinstance(value, str) else _scalars(value):
+            for link in frontmatter_link(key, scalar, line):
+                links.append(link)
+                targets.setdefault(_bare(key), []).append(link.target)
+    return links, targets
 
 
 def _first_heading(text: str, start: int) -> str:
     fence = ""
-    for match in _HEADING_OR_FENCE.finditer(text, start):
+    # A pattern that opens with a line feed is searched far faster than one that opens with `^`.
+    for match in _HEADING_OR_FENCE.finditer("\n" + text[start:]):
         if match["fence"]:
             if not fence:
                 fence = match["fence"]
@@ -282,10 +288,8 @@ def _labelled_lines(text: str, start: int) -> dict[str, str]:
     """The first `**Date:**` and `**Status:**` of a handoff."""
     found: dict[str, str] = {}
     for match in _LABELLED_LINE.finditer(text, start):
-        found.setdefault(
-            match["label"].lower(), match["value"].partition("**")[0] or match["value"]
-        )
-    return {label: value.strip("* ") for label, value in found.items()}
+        found.setdefault(match["label"].lower(), match["value"].strip("* "))
+    return found
 
 
 def _credential_problems(text: str) -> list[Problem]:
@@ -300,14 +304,15 @@ def _credential_problems(text: str) -> list[Problem]:
     return problems
 
 
-def _masked(note: Note) -> Note:
+def _masked_value(value: Value) -> Value:
+    if isinstance(value, str):
+        return mask(value)
+    if isinstance(value, list):
+        return [_masked_value(item) for item in value]
+    return {mask(key): _masked_value(item) for key, item in value.items()}
+
+
+def _masked_body(note: Note) -> Note:
     """Everything in a note may be printed or cached, so none of it may hold the credential."""
-    return note._replace(
-        name=mask(note.name),
-        description=mask(note.description),
-        heading=mask(note.heading),
-        status=mask(note.status),
-        tags=tuple(map(mask, note.tags)),
-        aliases=tuple(map(mask, note.aliases)),
-        links=tuple(link._replace(target=mask(link.target)) for link in note.links),
-    )
+    links = tuple(link._replace(target=mask(link.target)) for link in note.links)
+    return note._replace(heading=mask(note.heading), status=mask(note.status), links=links)
