@@ -57,6 +57,14 @@ def fold(name: str) -> str:
     return normalize("NFC", name).casefold().replace("_", "-").replace(" ", "-")
 
 
+def target_key(source: str, link: Link) -> str:
+    """The same for `[[Slow Rise]]`, `[[slow_rise.md]]` and `[x](../slow-rise.md)`."""
+    target = link.target
+    if link.syntax == "markdown" or target.startswith(("./", "../")):
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(source), target))
+    return fold(_bare(target))
+
+
 def _nfc(name: str) -> str:
     return normalize("NFC", name)
 
@@ -117,7 +125,7 @@ class Resolver:
             return known
         if not target:
             return self._found(source, "self")
-        if link.syntax != "markdown" and len(paths := self._stems.get(target, ())) == 1:
+        if link.syntax != "markdown" and len(paths := self._stems.get(target) or []) == 1:
             known = self._by_target[target] = self._found(paths[0], "stem")
             return known
         place = source.rpartition("/")[0]

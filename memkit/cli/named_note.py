@@ -1,0 +1,39 @@
+"""Finding the note that a command's argument names."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memkit.cli.output import Report, finish
+
+if TYPE_CHECKING:
+    from memkit.model.folder import Folder
+
+
+def named_note(folder: "Folder", typed: str, json_wanted: bool) -> str:
+    """The path of the one file that `typed` names. Otherwise list the candidates and exit 1."""
+    found = folder.resolver.find(_from_folder(folder, typed) or typed)
+    if found.path:
+        return found.path
+    if found.candidates:
+        candidates = list(found.candidates)
+        lines = [f"{typed} matches several files in {folder.root}; name one:"]
+        lines += [f"  {path}" for path in candidates]
+    else:
+        likeliest = folder.resolver.likeliest(typed)
+        candidates = [likeliest] if likeliest else []
+        lines = [f"No note matches {typed} in {folder.root}"]
+        lines += [f"  likeliest: {path}" for path in candidates]
+    data = {"folder": str(folder.root), "note": None, "candidates": candidates, "links": []}
+    finish(Report(data, lines, code=1), json_wanted)
+
+
+def _from_folder(folder: "Folder", typed: str) -> str | None:
+    """What the shell completed: a path from the current folder to one of the folder's files."""
+    if not os.path.isfile(typed):
+        return None
+    real = Path(typed).parent.resolve() / Path(typed).name
+    if real.drive != folder.root.drive:
+        return None
+    path = Path(os.path.relpath(real, folder.root)).as_posix()
+    return path if path in folder.links else None

@@ -1,0 +1,32 @@
+"""Links that lead nowhere or to several files, gathered by what they name."""
+
+from collections.abc import Iterable
+
+from memkit.graph.neighbours import Use
+from memkit.model.folder import Folder
+from memkit.model.resolve import target_key
+
+
+def uses_of(folder: Folder, kind: str) -> list[Use]:
+    """The links of one class: those in notes and pages first, since handoffs are history."""
+    found = [
+        Use(source, folder.links[source][at], resolution)
+        for source, resolutions in folder.resolved.items()
+        for at, resolution in enumerate(resolutions)
+        if resolution.kind == kind
+    ]
+    return sorted(found, key=lambda use: (use.source in folder.handoffs, use.source, use.link.line))
+
+
+def by_target(uses: Iterable[Use]) -> list[list[Use]]:
+    """One list for each distinct target, however it is spelled."""
+    groups: dict[str, list[Use]] = {}
+    for use in uses:
+        groups.setdefault(target_key(use.source, use.link), []).append(use)
+    return list(groups.values())
+
+
+def likeliest_for(folder: Folder, use: Use) -> str | None:
+    """A note does not mean itself, though its name is often close to those it links."""
+    path = folder.resolver.likeliest(use.link.target)
+    return None if path == use.source else path

@@ -1,0 +1,92 @@
+"""Hubs, orphans, clusters and paths. The only place that imports networkx."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import networkx
+
+from memkit.graph.neighbours import edges
+from memkit.model.folder import Folder
+
+
+@dataclass(frozen=True)
+class Node:
+    path: str
+    title: str
+    kind: str  # memory or handoff
+    type: str
+    links_in: int  # distinct files, in both counts
+    links_out: int
+    cluster: int | None  # a position in Graph.clusters, from 1; None if it has no link
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: dict[str, Node]
+    edges: dict[tuple[str, str], int]  # (source, target) -> how many links
+    clusters: list[list[str]]  # largest first; in each, the best linked first
+
+    @property
+    def hubs(self) -> list[Node]:
+        """The notes that two or more files link to, the most linked first."""
+        hubs = [node for node in self.nodes.values() if node.kind == "memory" and node.links_in > 1]
+        return sorted(hubs, key=lambda node: (-node.links_in, -node.links_out, node.path))
+
+    @property
+    def orphans(self) -> list[str]:
+        notes = (node for node in self.nodes.values() if node.kind == "memory")
+        return [node.path for node in notes if node.cluster is None]
+
+
+def graph_of(folder: Folder) -> Graph:
+    counted = Counter(edges(folder))
+    links_out = Counter(source for source, _ in counted)
+    links_in = Counter(target for _, target in counted)
+    clusters = _clusters(list(counted), links_in + links_out)
+    numbers = {path: number for number, paths in enumerate(clusters, 1) for path in paths}
+    nodes = {
+        path: Node(
+            path=path,
+            title=note.title,
+            kind="handoff" if path in folder.handoffs else "memory",
+            type=note.type,
+            links_in=links_in[path],
+            links_out=links_out[path],
+            cluster=numbers.get(path),
+        )
+        for path, note in sorted({**folder.notes, **folder.handoffs}.items())
+    }
+    return Graph(nodes, dict(counted), clusters)
+
+
+def path_between(folder: Folder, start: str, end: str) -> list[tuple[str, str]]:
+    """A shortest chain as (path, direction of the link that reached it); empty if there is none.
+
+    A link may be followed backwards. The direction is "->" or "<-", and "" for `start`.
+    """
+    links = dict.fromkeys(edges(folder))
+    graph: networkx.Graph[str] = networkx.Graph()
+    graph.add_nodes_from((start, end))
+    graph.add_edges_from(links)
+    try:
+        paths = networkx.bidirectional_shortest_path(graph, start, end)
+    except networkx.NetworkXNoPath:
+        return []
+    steps = [(to, "->" if (at, to) in links else "<-") for at, to in pairwise(paths)]
+    return [(start, ""), *steps]
+
+
+def _clusters(links: list[tuple[str, str]], degree: Counter[str]) -> list[list[str]]:
+    if not links:
+        return []
+    # Numbers, because a set of strings is ordered differently in every process.
+    paths = sorted(degree)
+    numbers = {path: number for number, path in enumerate(paths)}
+    graph: networkx.Graph[int] = networkx.Graph()
+    graph.add_edges_from((numbers[source], numbers[target]) for source, target in links)
+    clusters = [
+        sorted((paths[number] for number in members), key=lambda path: (-degree[path], path))
+        for members in networkx.community.louvain_communities(graph, seed=0)
+    ]
+    return sorted(clusters, key=lambda members: (-len(members), members[0]))
