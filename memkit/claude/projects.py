@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from memkit.system.machine import Machine
 MAX_SLUG = 200
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _MAX_SETTINGS_BYTES = 4_000_000
+_NOT_IN_A_PATH = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ def _settings(file: Path) -> dict[str, object]:
 
 
 def _memory_directory(setting: object, home: Path) -> Path | None:
-    if not isinstance(setting, str) or "\0" in setting:
+    if not isinstance(setting, str) or _NOT_IN_A_PATH.search(setting):
         return None
     path = home / setting[2:] if setting.startswith(("~/", "~\\")) else Path(setting)
     return Path(os.path.normpath(path)) if path.is_absolute() else None
