@@ -35,7 +35,7 @@ def one_round(original: Path, scratch: Path, lychee: str | None) -> dict[str, Co
 
     costs = {"floor": measure([sys.executable, "-c", FLOOR, folder], scratch / "floor")}
     if lychee:  # before the index adds a link to every note; it exits 2 on a dead link
-        command = [lychee, *_LYCHEE_OPTIONS, "--base-url", folder, folder]
+        command = [lychee, *_LYCHEE_OPTIONS, "--base-url", str(folder), str(folder)]
         costs[_LYCHEE] = measure(command, scratch / "lychee", (0, 2))
     costs["drift, first run"] = memkit("drift", "first")
     costs["index, first run"] = memkit("index", "home")

@@ -47,8 +47,14 @@ def test_local_beats_project_beats_user_beats_the_slug(home, tmp_path, monkeypat
 
 @pytest.mark.parametrize(
     "text",
-    ['{"autoMemoryDirectory": "relative"}', '{"autoMemoryDirectory": 1}', "[]", "{,", "[" * 9999],
-    ids=["relative", "number", "surrogate", "list", "broken", "deep"],
+    [
+        '{"autoMemoryDirectory": "relative"}',
+        '{"autoMemoryDirectory": 1}',
+        '{"autoMemoryDirectory": "/a\\ud800"}',
+        "[]",
+        "{,",
+        pytest.param("[" * 9999, id="deep"),
+    ],
 )
 def test_settings_that_name_no_folder_are_passed_over(home, tmp_path, text):
     write(home / ".claude/settings.json", text)
