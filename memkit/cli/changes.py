@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from memkit.store.runner import Outcome
 
 _LISTED = 8  # files named for each action; the rest are counted
+_NAMED = ("named on the command line", "named by MEMKIT_DIR")
 _DONE = {"create": "created", "update": "updated", "remove": "removed"}
 
 
@@ -45,7 +46,7 @@ def change_lines(location: "Location", outcome: "Outcome[Any]") -> list[str]:
 def undo_command(location: "Location", argument: str) -> str:
     """With the folder, unless the same command run from here would find it again."""
     command = f"memkit undo {argument}"
-    if "--dir" in location.why or "argument" in location.why:
+    if location.why.startswith(_NAMED):
         return f"{command} --dir {_quoted(location.root)}"
     return command
 

@@ -37,6 +37,8 @@ def reverse(before: bytes | None, after: bytes | None, current: bytes | None) ->
     if current is None:
         raise Conflict("it has been removed since")
     old, written, now = (decode(side or b"") for side in (before, after, current))
+    if before and after and current.startswith(after) and now.encoding != written.encoding:
+        return before + current[len(after) :]  # appended in another encoding than the file's
     text = _merged(old.text, written.text, now.text)
     if before is None and not text.strip():
         return None
@@ -86,7 +88,7 @@ def _merged(before: str, after: str, current: str) -> str:
     written = _lines(after)
     old, now = _edit(written, _lines(before)), _edit(written, _lines(current))
     newline = newline_of(current if "\n" in current else before)
-    converted = "\n" in after and newline != newline_of(after)
+    converted = _changed_line_ends(written, now)
     merged: list[_Line] = []
     for position in range(len(written) + 1):
         restored, added = old.extra[position], now.extra[position]
@@ -97,6 +99,14 @@ def _merged(before: str, after: str, current: str) -> str:
         if position < len(written):
             merged += _survivor(written[position], old.shared.get(position), now, position)
     return _joined(_one_of_each_block(merged), newline)
+
+
+def _changed_line_ends(written: list[_Line], now: _Edit) -> bool:
+    """Whether an editor converted the file, judged only by the lines that both versions have."""
+    ended = [position for position in now.shared if written[position].text.endswith("\n")]
+    was = "".join(written[position].text for position in ended)
+    is_now = "".join(now.shared[position].text for position in ended)
+    return newline_of(was) != newline_of(is_now)
 
 
 def _survivor(written: _Line, old: _Line | None, now: _Edit, position: int) -> list[_Line]:
@@ -112,10 +122,16 @@ def _interleaved(restored: list[_Line], added: list[_Line], under_a_kept_line: b
     """Restored lines go first, except that an entry keeps the continuation it was given."""
     if not restored or not added:
         return restored or added
+    if _starts_with(added, restored):
+        return added  # already put back by hand
     count = 0
     while under_a_kept_line and count < len(added) and added[count].key.startswith((" ", "\t")):
         count += 1
     return added[:count] + restored + added[count:]
+
+
+def _starts_with(lines: list[_Line], start: list[_Line]) -> bool:
+    return [line.key for line in lines[: len(start)]] == [line.key for line in start]
 
 
 def _edit(written: list[_Line], other: list[_Line]) -> _Edit:

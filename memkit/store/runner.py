@@ -55,6 +55,8 @@ def run_plan(
         try:
             outcome = _attempts(location, command, planner, record)
         except (OSError, MemkitError) as error:
+            if isinstance(error, MemkitError) and not journal.numbered(record):
+                raise
             raise _with_state(error, record) from error
         finally:
             with contextlib.suppress(OSError):
@@ -127,4 +129,4 @@ def _with_state(error: OSError | MemkitError, record: Path) -> MemkitError:
             f"{cause}. Some files may have been written, and no text was lost: run the command "
             f"again to finish, or take it back with `memkit undo {record.name}`"
         )
-    return MemkitError(f"{cause}. Nothing was changed" if isinstance(error, OSError) else cause)
+    return MemkitError(f"{cause}. Nothing was changed")

@@ -12,6 +12,9 @@ _CANNOT_SYNC = {errno.EINVAL, errno.ENOTSUP, errno.EACCES, errno.EBADF}
 
 def write_atomically(path: Path, data: bytes, *, private: bool = True, sync: bool = True) -> None:
     """Readers see the old bytes or the new, never a part. A symlink is written through."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # /dev/null or a pipe, which a rename would destroy
+        return
     target = Path(os.path.realpath(path))
     make_folders(target.parent, private=private)
     temporary = target.with_name(f".memkit-{os.urandom(8).hex()}.tmp")
