@@ -1,7 +1,6 @@
 """How every command that writes says what it wrote, and how to take it back."""
 
 import os
-import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
     from memkit.store.runner import Outcome
 
 _LISTED = 8  # files named for each action; the rest are counted
-_NAMED = ("named on the command line", "named by MEMKIT_DIR")
 _DONE = {"create": "created", "update": "updated", "remove": "removed"}
 
 
@@ -32,6 +30,8 @@ def change_data(location: "Location", outcome: "Outcome[Any]") -> dict[str, obje
 
 
 def change_lines(location: "Location", outcome: "Outcome[Any]") -> list[str]:
+    from memkit.store.undo_hint import undo_command
+
     changes = _by_file(outcome.plan)
     if not changes:
         return ["Nothing to change."]
@@ -43,14 +43,6 @@ def change_lines(location: "Location", outcome: "Outcome[Any]") -> list[str]:
     return [*_written(location, changes), f"{hint}: {undo_command(location, outcome.id or '')}"]
 
 
-def undo_command(location: "Location", argument: str) -> str:
-    """With the folder, unless the same command run from here would find it again."""
-    command = f"memkit undo {argument}"
-    if location.why.startswith(_NAMED):
-        return f"{command} --dir {_quoted(location.root)}"
-    return command
-
-
 def shown(location: "Location", path: Path) -> str:
     try:
         return Path(os.path.relpath(location.root / path, location.root)).as_posix()
@@ -60,10 +52,6 @@ def shown(location: "Location", path: Path) -> str:
 
 def files(count: int) -> str:
     return "1 file" if count == 1 else f"{count:,} files"
-
-
-def _quoted(path: Path) -> str:
-    return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
 
 def _by_file(plan: "Plan") -> list["Change"]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memkit.cli.changes import change_data, change_lines, files, shown, undo_command
+from memkit.cli.changes import change_data, change_lines, files, shown
 from memkit.cli.options import Dir, DryRun, Json, chosen_location
 from memkit.cli.output import Report, finish
 from memkit.model.errors import MemkitError
@@ -70,6 +70,7 @@ def _undone(location: "Location", plan_id: str | None, force: bool, dry_run: boo
 
 def _listed(location: "Location") -> Report:
     from memkit.store.history import history
+    from memkit.store.undo_hint import undo_command
 
     plans, rows = [], []
     for record in history(location):

@@ -15,6 +15,7 @@ from memkit.store.applying import Mismatch, apply
 from memkit.store.location import Location
 from memkit.store.recovery import recover, settle
 from memkit.store.targets import resolved
+from memkit.store.undo_hint import undo_command
 from memkit.system.lock import locked
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ def run_plan(
         except (OSError, MemkitError) as error:
             if isinstance(error, MemkitError) and not journal.numbered(record):
                 raise
-            raise _with_state(error, record) from error
+            raise _with_state(location, error, record) from error
         finally:
             with contextlib.suppress(OSError):
                 _close(location, record)
@@ -117,7 +118,7 @@ def _close(location: Location, record: Path) -> None:
         journal.discard(record)
 
 
-def _with_state(error: OSError | MemkitError, record: Path) -> MemkitError:
+def _with_state(location: Location, error: OSError | MemkitError, record: Path) -> MemkitError:
     """The cause, and what it left behind."""
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
@@ -127,6 +128,6 @@ def _with_state(error: OSError | MemkitError, record: Path) -> MemkitError:
     if journal.numbered(record):
         return MemkitError(
             f"{cause}. Some files may have been written, and no text was lost: run the command "
-            f"again to finish, or take it back with `memkit undo {record.name}`"
+            f"again to finish, or take it back with `{undo_command(location, record.name)}`"
         )
     return MemkitError(f"{cause}. Nothing was changed")

@@ -11,6 +11,7 @@ from memkit.store.location import Location
 from memkit.store.recovery import remove_empty
 from memkit.store.runner import Outcome, run_plan
 from memkit.store.targets import current_bytes, require_allowed
+from memkit.store.undo_hint import undo_command
 
 
 class NothingToUndo(MemkitError):
@@ -99,7 +100,7 @@ def _reversal(location: Location, record: Record, force: bool) -> tuple[Plan, Un
         files[change.path] = wanted
     conflicts = _only_copies(record, plan, files) | conflicts
     if conflicts and not force:
-        raise _refusal(record, conflicts)
+        raise _refusal(location, record, conflicts)
     return tuple(plan), Undone(record, tuple(kept), tuple(conflicts), frozenset(skipped))
 
 
@@ -135,11 +136,11 @@ def _only_copies(
     }
 
 
-def _refusal(record: Record, conflicts: dict[Path, str]) -> MemkitError:
+def _refusal(location: Location, record: Record, conflicts: dict[Path, str]) -> MemkitError:
     lines = [f"plan {record.id} ({record.command}) cannot be undone cleanly; nothing was changed"]
     lines += [f"  {path}: {why}" for path, why in conflicts.items()]
     lines.append(
         "Undo the later plans first (`memkit undo --list`), or overwrite the later edits with "
-        f"`memkit undo {record.id} --force`, which can itself be undone."
+        f"`{undo_command(location, record.id)} --force`, which can itself be undone."
     )
     return MemkitError("\n".join(lines))

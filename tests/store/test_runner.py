@@ -120,7 +120,7 @@ def test_a_failure_half_way_says_how_to_go_on(folder, router):
         if arguments[1] == router:
             failure(errno.EIO)()
 
-    with watching(("replace",), refuse), pytest.raises(MemkitError, match="`memkit undo 1`"):
+    with watching(("replace",), refuse), pytest.raises(MemkitError, match="`memkit undo 1 --dir "):
         write(folder, {"new.md": "n", "MEMORY.md": "- b\n"})
     assert [record.state for record in history(location_of(folder))] == ["interrupted"]
 
