@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 import memkit
+from memkit.cli import config, drift, graph, index, links, tidy, undo
 from memkit.cli.output import printable
 from memkit.model.errors import MemkitError
 
@@ -23,6 +24,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+for command in (
+    index.index,
+    drift.drift,
+    tidy.tidy,
+    undo.undo,
+    links.links,
+    graph.graph,
+    config.config,
+):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -19,6 +19,8 @@ DirArgument = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff and write nothing.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="List everything, however many.")]
 
 
 def chosen_location(option: Path | None, argument: Path | None = None) -> "Location":
@@ -28,3 +30,10 @@ def chosen_location(option: Path | None, argument: Path | None = None) -> "Locat
     if option and argument and option.resolve() != argument.resolve():
         raise MemkitError(f"two folders were named, {argument} and --dir {option}; name one")
     return locate(this_machine(), option or argument)
+
+
+def warn_of_ignored(location: "Location") -> None:
+    from memkit.cli.output import warn
+
+    for finding in location.ignored:
+        warn(f"{finding.path}:{finding.line}: {finding.message}")

@@ -26,14 +26,16 @@ def entry_key(entry: Piece) -> str:
     return blake2b(entry.identity.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
-def observe(known: Observations, folder: Folder, today: date) -> Observations:
-    """Bring the record up to date with the folder. What is gone is forgotten."""
+def observe(
+    known: Observations, folder: Folder, today: date, *, own_edit: bool = False
+) -> Observations:
+    """Bring the record up to date with the folder. memkit's own edits start no clock."""
     in_shards = {entry_key(e) for page in folder.pages_of("shard") for e in page.entries}
     others = {entry_key(e) for page in folder.pages_of("router", "archive") for e in page.entries}
     present = in_shards | others
     new = len(present - known.appeared.keys())
     wholesale = new > _MOST_NEW_AT_ONCE and new * 2 > len(present)
-    day = today if known.watching and not wholesale else None
+    day = today if known.watching and not wholesale and not own_edit else None
     return Observations(
         watching=True,
         appeared={key: known.appeared.get(key, day) for key in present},

@@ -22,6 +22,10 @@ _GENERATED_LINK = re.compile(r"(?<!\\)\]\(([^()\s]+)\)")
 _PART = re.compile(r"-part[0-9]+$")
 
 
+class Unwritable(MemkitError):
+    """A page is in a state in which an edit could harm it."""
+
+
 @dataclass(frozen=True)
 class Page:
     path: str
@@ -107,12 +111,12 @@ class Page:
 
     def editable_text(self) -> str:
         if self.damage:
-            raise MemkitError(
+            raise Unwritable(
                 f"{self.path}:{self.damage.line}: {self.damage.problem}; nothing was changed. "
                 "Repair the marker, or delete both markers and the text between them"
             )
         if "\x00" in self.text or ("\r" in self.text and "\n" not in self.text):
-            raise MemkitError(
+            raise Unwritable(
                 f"{self.path} is not UTF-8 text with LF or CRLF line ends; nothing was changed. "
                 "Save it again as such"
             )

@@ -53,7 +53,7 @@ def parse_note(path: str, raw: bytes, *, handoff: bool = False) -> Note:
     fields = _with_values(header.fields) if header else []
     if header:
         problems += header.problems
-    leaks = _credential_problems(text)
+    leaks = credential_problems(text)
     if leaks:
         fields = [field._replace(value=_masked_value(field.value)) for field in fields]
     values = _values(fields, problems)
@@ -292,7 +292,7 @@ def _labelled_lines(text: str, start: int) -> dict[str, str]:
     return found
 
 
-def _credential_problems(text: str) -> list[Problem]:
+def credential_problems(text: str) -> list[Problem]:
     problems = []
     line, position = 1, 0
     for credential in find_credentials(text):

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memkit.model.findings import Finding
@@ -33,6 +33,11 @@ class Location:
 
     def allows(self, path: Path) -> bool:
         return is_within(path, self.trusted)
+
+    def also_allowing(self, *paths: Path) -> "Location":
+        """For files that the user named, or that the command exists to write."""
+        real = (Path(os.path.realpath(path)) for path in paths)
+        return replace(self, trusted=(*self.trusted, *real))
 
     @property
     def state_dir(self) -> Path:

@@ -1,0 +1,1 @@
+"""Whole operations, from a located folder to one result value. Nothing here prints."""

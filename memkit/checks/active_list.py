@@ -1,0 +1,26 @@
+"""The active list has more entries than its target, so it no longer says what is current."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.escaping import label
+from memkit.model.findings import Finding
+from memkit.model.page import ROUTER
+from memkit.upkeep.kinds import Rank, judge
+from memkit.upkeep.leaving import has_active_list
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    folder, router = survey.folder, survey.folder.router
+    if not router or not has_active_list(folder, router):
+        return
+    judged = judge(folder, router, survey.clocks)
+    movable = {one.active_list for one in judged if one.rank != Rank.PINNED}
+    target = folder.policy.active.target
+    for heading, size in Counter(one.active_list for one in judged).items():
+        if heading and size > target:
+            name = label(heading.words)
+            message = f'"{name}" has {size} entries, and the target is {target}'
+            fix = "memkit tidy" if heading in movable else "unpin some, or raise active.target"
+            yield Finding("active-list", "warning", ROUTER, heading.line, message, fix, (name,))

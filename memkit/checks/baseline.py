@@ -1,0 +1,52 @@
+"""A baseline lists known findings by what they are about, so that only new ones are reported."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from memkit.model.errors import MemkitError
+from memkit.model.findings import Finding
+from memkit.model.masking import mask
+from memkit.model.text import decode
+
+FILE = "memkit-baseline.json"
+_FORMAT = 1
+
+Baseline = Mapping[str, frozenset[str]]  # subjects, by check
+
+
+def _subjects(finding: Finding) -> set[str]:
+    return {mask(subject) for subject in finding.subjects or (finding.path,)}
+
+
+def is_known(finding: Finding, baseline: Baseline) -> bool:
+    return finding.check in baseline and _subjects(finding) <= baseline[finding.check]
+
+
+def baseline_of(findings: Sequence[Finding]) -> Baseline:
+    subjects: dict[str, set[str]] = {}
+    for finding in findings:
+        subjects.setdefault(finding.check, set()).update(_subjects(finding))
+    return {check: frozenset(known) for check, known in subjects.items()}
+
+
+def to_bytes(baseline: Baseline) -> bytes:
+    """Sorted, a subject to a line, since it is meant to be committed."""
+    known = {check: sorted(baseline[check]) for check in sorted(baseline)}
+    text = json.dumps({"format": _FORMAT, "known": known}, indent=1, ensure_ascii=False)
+    return (text + "\n").encode("utf-8", "backslashreplace")
+
+
+def from_bytes(raw: bytes, name: str) -> Baseline:
+    again = "delete it and run `memkit drift --update-baseline`"
+    try:
+        data = json.loads(decode(raw).text)
+    except (ValueError, RecursionError) as error:
+        raise MemkitError(f"{name} is not JSON ({error}); {again}") from error
+    match data:
+        case {"format": int(version)} if version > _FORMAT:
+            raise MemkitError(f"{name} was written by a newer memkit; upgrade this one")
+        case {"format": int(), "known": dict(known)} if all(
+            isinstance(subjects, list) for subjects in known.values()
+        ):
+            return {check: frozenset(map(str, subjects)) for check, subjects in known.items()}
+    raise MemkitError(f"{name} is not a memkit baseline; {again}")

@@ -1,0 +1,30 @@
+"""Entries have been idle long enough to leave the active list, or a shard for the archive.
+
+This is a notice: time passing is no fault, and should send no mail.
+"""
+
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.escaping import label
+from memkit.model.findings import Finding, count, some
+from memkit.model.observations import entry_key
+from memkit.upkeep.leaving import Leaver, leaving_shards
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    idle = [leaver for leaver in survey.leaving_router if leaver.cause == "decay"]
+    if idle:
+        yield _due(idle, "to leave the active list")
+    if stale := leaving_shards(survey.folder, survey.clocks):
+        yield _due(stale, "for the archive")
+
+
+def _due(leavers: list[Leaver], where: str) -> Finding:
+    names = some([f'"{label(leaver.entry.text)}"' for leaver in leavers])
+    message = f"{count(len(leavers), 'entry is', 'entries are')} due {where}: {names}"
+    subjects = tuple(entry_key(leaver.entry) for leaver in leavers)
+    first = leavers[0]
+    return Finding(
+        "decay-due", "notice", first.page.path, first.entry.line, message, "memkit tidy", subjects
+    )

@@ -1,0 +1,21 @@
+"""memkit cannot write a page, usually because one of its markers is damaged.
+
+Until it is repaired, `index` and `tidy` stop, since they cannot tell generated text from yours.
+"""
+
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.errors import MemkitError
+from memkit.model.findings import Finding
+from memkit.model.page import ROUTER
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    damaged = [(page, page.damage) for page in survey.folder.pages.values() if page.damage]
+    for page, damage in damaged:
+        fix = "repair the marker, or delete both markers and the text between them"
+        yield Finding("markers", "error", page.path, damage.line, damage.problem, fix)
+    if not damaged and isinstance(survey.generated, MemkitError):
+        message = f"`memkit index` cannot run: {survey.generated}"
+        yield Finding("markers", "error", ROUTER, 1, message, "do that, then run memkit index")

@@ -1,0 +1,25 @@
+"""Two notes have the same `name`, so a link by that name cannot tell them apart."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.findings import Finding, Severity, some
+from memkit.model.text import shorten
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    folder = survey.folder
+    by_name: dict[str, list[str]] = {}
+    for path, note in folder.notes.items():
+        if note.name and "name" in (note.keys or ()):
+            by_name.setdefault(unicodedata.normalize("NFC", note.name).casefold(), []).append(path)
+    for name, paths in by_name.items():
+        if len(paths) > 1:
+            current = sum(path not in folder.retired for path in paths)
+            severity: Severity = "warning" if current > 1 else "notice"
+            shown = shorten(folder.notes[paths[0]].name, 60)
+            message = f'{len(paths):,} notes are named "{shown}": {some(paths)}'
+            fix = "give each its own name, or merge them"
+            subjects = tuple(f"{name}: {path}" for path in paths)
+            yield Finding("name-shared", severity, paths[1], 1, message, fix, subjects)

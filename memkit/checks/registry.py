@@ -1,0 +1,68 @@
+"""Every check, in the order of the report. To add one: a file, a line here, a line in the policy."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from memkit.checks import (
+    active_list,
+    credential,
+    decay_due,
+    description,
+    entry_duplicate,
+    entry_missing_note,
+    frontmatter,
+    index_stale,
+    link_ambiguous,
+    link_unresolved,
+    markers,
+    name_shared,
+    page_size,
+    policy_ignored,
+    retired_in_router,
+    router_cap,
+    typed_count,
+    unreachable,
+    unreadable,
+)
+from memkit.checks.survey import Survey
+from memkit.model.findings import SEVERITIES, Finding
+from memkit.model.policy import Policy
+
+T = TypeVar("T")
+
+CHECKS: Mapping[str, Callable[[Survey], Iterable[Finding]]] = {
+    "router-cap": router_cap.check,
+    "page-size": page_size.check,
+    "active-list": active_list.check,
+    "decay-due": decay_due.check,
+    "index-stale": index_stale.check,
+    "markers": markers.check,
+    "typed-count": typed_count.check,
+    "entry-missing-note": entry_missing_note.check,
+    "entry-duplicate": entry_duplicate.check,
+    "unreachable": unreachable.check,
+    "retired-in-router": retired_in_router.check,
+    "link-unresolved": link_unresolved.check,
+    "link-ambiguous": link_ambiguous.check,
+    "name-shared": name_shared.check,
+    "frontmatter": frontmatter.check,
+    "description": description.check,
+    "unreadable": unreadable.check,
+    "credential": credential.check,
+    "policy-ignored": policy_ignored.check,
+}
+
+
+def run_checks(
+    checks: Mapping[str, Callable[[T], Iterable[Finding]]], subject: T, policy: Policy
+) -> list[Finding]:
+    """The findings at the severity that the policy gives them, worst first."""
+    findings: list[Finding] = []
+    for name, check in checks.items():
+        setting = policy.checks.get(name, "default")
+        if setting == "default":
+            findings += check(subject)
+        elif setting != "off":
+            findings += [replace(finding, severity=setting) for finding in check(subject)]
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))

@@ -1,0 +1,31 @@
+"""A retired note is still in the router, where it reads as current.
+
+An entry that also links a current note, as in "X replaces Y", is left alone.
+"""
+
+from collections.abc import Iterator
+
+from memkit.checks.folding import folded
+from memkit.checks.survey import Survey
+from memkit.model.findings import Finding
+from memkit.model.page import ROUTER
+
+NAME = "retired-in-router"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    folder, router = survey.folder, survey.folder.router
+    if not router or not folder.retired:
+        return
+    moving = {leaver.entry for leaver in survey.leaving_router}
+    findings = []
+    for entry in router.entries:
+        notes = folder.notes_of(router, entry)
+        if notes and all(note.path in folder.retired for note in notes):
+            path = notes[0].path
+            successor = folder.retired[path]
+            message = f"{path} is retired" + (f", replaced by {successor}" if successor else "")
+            by_hand = f"point the entry at {successor}, or remove it" if successor else "remove it"
+            fix = "memkit tidy" if entry in moving else f"{by_hand}: the index lists the note"
+            findings.append(Finding(NAME, "warning", ROUTER, entry.line, message, fix, (path,)))
+    yield from folded(findings, "entries link only retired notes")

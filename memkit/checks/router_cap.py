@@ -1,0 +1,46 @@
+"""The router is near or over the client's cap.
+
+Over the cap is an error: the lines past the cut never reach the model. Near it is a warning,
+since from there the client asks the model to trim the file, which loses text. It is only a
+notice when everything left is recent, standing or pinned, so that `tidy` would move nothing.
+"""
+
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.cap import Load
+from memkit.model.escaping import label
+from memkit.model.findings import Finding, count
+from memkit.model.page import ROUTER, Page
+from memkit.upkeep.fill import describe, reaches
+
+NAME = "router-cap"
+_NAMED = 3  # from each end of what is cut
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    router, load, cap = survey.folder.router, survey.load, survey.folder.policy.router
+    if not router or not load:
+        return
+    if load.first_cut_line:
+        message = f"over the cap, at {describe(load, cap)}. {_what_is_cut(router, load)}"
+        yield Finding(NAME, "error", ROUTER, load.first_cut_line, message, "memkit tidy", ("over",))
+    elif reaches(load, cap.act_percent, cap):
+        message = f"near the cap, at {describe(load, cap)}"
+        if survey.leaving_router:
+            yield Finding(NAME, "warning", ROUTER, 1, message, "memkit tidy", ("near",))
+        else:
+            message += "; what is left is recent, standing or pinned"
+            fix = "shorten the longest entries, or move detail into their notes"
+            yield Finding(NAME, "notice", ROUTER, 1, message, fix, ("near",))
+
+
+def _what_is_cut(router: Page, load: Load) -> str:
+    cut = [entry for entry in router.entries if entry.end >= (load.first_cut_line or 0)]
+    if not cut:
+        return "Nothing from this line on loads"
+    shown = cut if len(cut) <= 2 * _NAMED else cut[:_NAMED] + cut[-_NAMED:]
+    names = [f'"{label(entry.text, 64)}"' for entry in shown]
+    if len(shown) < len(cut):
+        names.insert(_NAMED, "…")
+    return f"{count(len(cut), 'entry does', 'entries do')} not load: {', '.join(names)}"

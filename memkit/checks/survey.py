@@ -1,0 +1,89 @@
+"""What the checks look at. Anything that two of them need is worked out here, once."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from memkit.model.cap import Load, measure
+from memkit.model.clocks import Clocks
+from memkit.model.errors import MemkitError
+from memkit.model.findings import Finding
+from memkit.model.folder import Folder
+from memkit.model.note import Link, Problem
+from memkit.model.page import Page
+from memkit.model.plan import Plan
+from memkit.upkeep.generate import Generated, generate, plan_between
+from memkit.upkeep.leaving import Leaver, leaving_router
+from memkit.upkeep.reach import reachable
+
+
+@dataclass(frozen=True)
+class Survey:
+    folder: Folder
+    clocks: Clocks
+    ignored: Sequence[Finding] = ()  # settings that were not trusted
+
+    @cached_property
+    def load(self) -> Load | None:
+        router = self.folder.router
+        return measure(router.text, self.folder.policy.router) if router else None
+
+    @cached_property
+    def generated(self) -> Generated | MemkitError:
+        """The folder as `index` would leave it, or why `index` would refuse."""
+        try:
+            return generate(self.folder)
+        except MemkitError as refusal:
+            return refusal
+
+    @cached_property
+    def index_plan(self) -> Plan:
+        if isinstance(self.generated, MemkitError):
+            return ()
+        return plan_between(self.folder, self.generated.folder)
+
+    @property
+    def is_indexed(self) -> bool:
+        return any(page.is_own for page in self.folder.pages_of("index"))
+
+    @cached_property
+    def leaving_router(self) -> list[Leaver]:
+        """What `tidy` would move."""
+        router = self.folder.router
+        if not router or isinstance(self.generated, MemkitError):
+            return []
+        return leaving_router(self.folder, router, self.clocks)
+
+    @cached_property
+    def reached(self) -> set[str]:
+        return reachable(self.folder, self.load.first_cut_line if self.load else None)
+
+    @cached_property
+    def index_is_reached(self) -> bool:
+        return any(p.is_own and p.path in self.reached for p in self.folder.pages_of("index"))
+
+    @cached_property
+    def dead_entries(self) -> list[tuple[Page, Link]]:
+        """Links from a router, shard or archive to a note's file that is not there."""
+        return [
+            (page, link)
+            for page in self.folder.pages_of("router", "shard", "archive")
+            for link, found in zip(page.links, self.folder.resolved[page.path], strict=True)
+            if found.kind == "unresolved" and link.syntax == "markdown"
+            if link.target.lower().endswith(".md")
+        ]
+
+    @cached_property
+    def missing_notes(self) -> set[str]:
+        """The stems of those files."""
+        return {posixpath.basename(link.target)[:-3] for _, link in self.dead_entries}
+
+    def problems(self, *kinds: str) -> list[tuple[str, Problem]]:
+        return [(path, problem) for path, problem in self._problems if problem.kind in kinds]
+
+    @cached_property
+    def _problems(self) -> list[tuple[str, Problem]]:
+        files = (*self.folder.notes.values(), *self.folder.handoffs.values())
+        found = [(note.path, problem) for note in files for problem in note.problems]
+        return found + list(self.folder.skipped.items())

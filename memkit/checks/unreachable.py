@@ -1,0 +1,42 @@
+"""No chain of links leads to a note, or a shard, from the part of the router that loads.
+
+The agent will not find it unless it searches. Notes that a stale index has yet to list are
+reported by `index-stale` instead.
+"""
+
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.errors import MemkitError
+from memkit.model.findings import Finding, count, some
+from memkit.upkeep.header import has_header
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    folder = survey.folder
+    if not folder.is_memory:
+        return
+    if (
+        survey.index_plan
+        and survey.index_is_reached
+        and folder.policy.checks["index-stale"] != "off"
+    ):
+        return
+    notes = [path for path in folder.notes if path not in survey.reached]
+    pages = [p.path for p in folder.pages_of("shard", "archive") if p.path not in survey.reached]
+    if lost := [*pages, *notes]:
+        numbers = ((len(notes), "note"), (len(pages), "shard or archive"))
+        what = " and ".join(
+            count(number, noun, noun.replace(" or", "s or") + "s")
+            for number, noun in numbers
+            if number
+        )
+        message = f"{what} cannot be reached from the part of the router that loads: {some(lost)}"
+        yield Finding("unreachable", "warning", lost[0], 1, message, _fix(survey), tuple(lost))
+
+
+def _fix(survey: Survey) -> str:
+    if isinstance(survey.generated, MemkitError):
+        return "memkit index"
+    router = survey.generated.folder.router
+    return "memkit index" if router and has_header(router) else "memkit tidy"

@@ -1,0 +1,34 @@
+"""A file is empty, too large, not UTF-8, or cannot be opened. A note stays listed all the same.
+
+A router that is not UTF-8 is an error, since the client reads it as UTF-8 whatever it is.
+"""
+
+from collections.abc import Iterator
+
+from memkit.checks.survey import Survey
+from memkit.model.findings import Finding
+from memkit.model.page import Page
+
+NAME = "unreadable"
+_FIX = "save it as UTF-8"
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    for path, problem in survey.problems("unreadable", "encoding"):
+        yield Finding(NAME, "warning", path, problem.line, problem.message, problem.fix)
+    for page in survey.folder.pages.values():
+        yield from _encoding(page)
+
+
+def _encoding(page: Page) -> Iterator[Finding]:
+    if page.decoded.encoding != "utf-8":
+        if page.role == "router":
+            message = f"the client cannot read a router saved as {page.decoded.encoding.upper()}"
+            yield Finding(NAME, "error", page.path, 1, message, _FIX)
+        return
+    try:
+        page.raw.decode()
+    except UnicodeDecodeError as error:
+        line = page.raw.count(b"\n", 0, error.start) + 1
+        message = "this line is not UTF-8, so the agent sees it garbled"
+        yield Finding(NAME, "warning", page.path, line, message, _FIX)

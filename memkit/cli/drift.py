@@ -1,0 +1,54 @@
+"""`memkit drift`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memkit.cli import options
+from memkit.cli.output import finish
+
+
+def drift(
+    folder: options.DirArgument = None,
+    quiet: Annotated[
+        bool, typer.Option("--quiet", "-q", help="Print only warnings and errors, for cron.")
+    ] = False,
+    strict: options.Strict = False,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="First bring the index and header up to date.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the JSON report here.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Known findings. Default: memkit-baseline.json."),
+    ] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Record today's findings as known.")
+    ] = False,
+    everything: options.Verbose = False,
+    dry_run: options.DryRun = False,
+    json: options.Json = False,
+    directory: options.Dir = None,
+) -> None:
+    """Check the folder, and name the fix for each finding.
+
+    Exits 1 if there is an error. Example: memkit drift --quiet --fix
+    """
+    from memkit.api.checking import check_folder
+    from memkit.api.checking import update_baseline as record_baseline
+    from memkit.cli.drift_report import drift_report, fix_first, save
+
+    location = options.chosen_location(directory, folder)
+    outcomes = fix_first(location, dry_run) if fix else {}
+    if update_baseline:
+        outcomes["baseline"] = record_baseline(location, baseline_file=baseline, dry_run=dry_run)
+        result = outcomes["baseline"].value
+    else:
+        result = check_folder(location, baseline_file=baseline, remember=not dry_run)
+    report = drift_report(location, result, outcomes, quiet, strict, everything)
+    if output and not dry_run:
+        save(report, output)
+    finish(report, json)

@@ -1,0 +1,63 @@
+"""Findings as text and as JSON, for every command that has them."""
+
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+
+from memkit.model.findings import SEVERITIES, Finding, count
+from memkit.model.masking import mask
+
+_SHOWN_PER_CHECK = 10
+
+
+def findings_data(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    return [
+        {
+            "check": finding.check,
+            "severity": finding.severity,
+            "path": finding.path,
+            "line": finding.line,
+            "message": mask(finding.message),
+            "fix": mask(finding.fix),
+            "subjects": [mask(subject) for subject in finding.subjects],
+        }
+        for finding in findings
+    ]
+
+
+def findings_lines(findings: Sequence[Finding], everything: bool = False) -> list[str]:
+    totals = Counter((finding.check, finding.severity) for finding in findings)
+    shown: Counter[tuple[str, str]] = Counter()
+    lines = []
+    for finding in findings:
+        kind = (finding.check, finding.severity)
+        shown[kind] += 1
+        if everything or shown[kind] <= _SHOWN_PER_CHECK:
+            place = f"{finding.path}:{finding.line}"
+            lines += wrapped(f"{place}: {finding.severity}: {mask(finding.message)} [{kind[0]}]")
+            lines += wrapped(f"  fix: {mask(finding.fix)}")
+        elif shown[kind] == totals[kind]:
+            more = count(totals[kind] - _SHOWN_PER_CHECK, f"more {finding.severity}")
+            lines.append(f"… and {more} [{finding.check}]; --verbose shows them")
+    return lines
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    totals = Counter(finding.severity for finding in findings)
+    return ", ".join(count(totals[s], s) for s in SEVERITIES if totals[s]) or "No findings"
+
+
+def exit_code(findings: Sequence[Finding], strict: bool) -> int:
+    failing = ("error", "warning") if strict else ("error",)
+    return int(any(finding.severity in failing for finding in findings))
+
+
+def wrapped(line: str) -> list[str]:
+    """Wrapped for a terminal. In a pipe each stays one line, for grep."""
+    width = shutil.get_terminal_size((0, 0)).columns
+    if width < 40:
+        return [line]
+    return textwrap.wrap(
+        line, width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )

@@ -1,0 +1,91 @@
+"""Put parcels into a shard or archive, starting a further part when one is full."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import count
+
+from memkit.model.entries import Piece
+from memkit.model.folder import Folder
+from memkit.model.markers import newline_of
+from memkit.model.page import Page, Role, part_path
+from memkit.model.text import units
+from memkit.upkeep.shards import with_opening
+from memkit.upkeep.splice import Parcel, put
+
+# Kept free in each part, for its generated opening to grow into.
+_SLACK = 300
+
+
+def deliver(
+    folder: Folder, role: Role, family: str, parcels: Sequence[Parcel], sources: Collection[str]
+) -> tuple[Folder, Mapping[Piece, str]]:
+    """The folder with the entries added, and the file that each is now in: never a source."""
+    parts = [page for page in folder.pages_of(role) if page.family == family]
+    parts.sort(key=lambda page: (len(page.path), page.path))
+    holders = folder.pages_of(role) if role == "archive" else parts
+    where, missing = _already_there(holders, parcels)
+    fresh = _new_parts(folder, role, family, parts, newline_of(parcels[0].entry.text))
+    page = parts[-1] if parts and parts[-1].path not in sources else next(fresh)
+    limit = folder.policy.shards.max_units - _SLACK
+    pages = dict(folder.pages)
+    start = 0
+    while start < len(missing):
+        end = _end_of_room(page, missing, start, limit)
+        if end > start:
+            pages[page.path] = page.with_text(put(page, missing[start:end]))
+            where |= {parcel.entry: page.path for parcel in missing[start:end]}
+        page, start = next(fresh), end
+    return folder.with_pages(pages), where
+
+
+def _already_there(
+    pages: Sequence[Page], parcels: Sequence[Parcel]
+) -> tuple[dict[Piece, str], list[Parcel]]:
+    """An interrupted run leaves an entry in both places. It is not added a second time."""
+    held = [(Parcel(e, e.headings).identity, page.path) for page in pages for e in page.entries]
+    paths, spare = dict(held), Counter(identity for identity, _ in held)
+    where, missing = {}, []
+    for parcel in parcels:
+        if spare[parcel.identity]:
+            spare[parcel.identity] -= 1
+            where[parcel.entry] = paths[parcel.identity]
+        else:
+            missing.append(parcel)
+    return where, missing
+
+
+def _new_parts(
+    folder: Folder, role: Role, family: str, parts: Sequence[Page], newline: str
+) -> Iterator[Page]:
+    last = (len(parts[-1].path), parts[-1].path) if parts else (0, "")
+    for number in count(1):
+        path = part_path(family, number)
+        if (len(path), path) > last and folder.is_free(path):
+            page = with_opening(folder, Page(path, role))
+            yield page.with_text(page.text.replace("\n", newline))
+
+
+def _end_of_room(page: Page, parcels: Sequence[Parcel], start: int, limit: int) -> int:
+    """One past the last parcel that fits. An empty part takes one of any size."""
+    size = units(page.text)
+    seen: set[Piece] = set()
+    for index in range(start, len(parcels)):
+        parcel = parcels[index]
+        pieces = {*parcel.headings, parcel.entry, *parcel.rules} - seen
+        seen |= pieces
+        size += sum(units(piece.text) + 4 for piece in pieces)  # with a gap and a line end
+        if size > limit and (index > start or page.entries):
+            return index
+    return len(parcels)
+
+
+def overflow(page: Page, limit: int) -> list[Piece]:
+    """The entries that make a shard too large for one read. The first always stays."""
+    if units(page.text) <= limit:
+        return []
+    size, beyond = 0, []
+    for piece in page.pieces:
+        size += units(piece.text)
+        if size > limit - _SLACK and piece.is_entry and piece is not page.entries[0]:
+            beyond.append(piece)
+    return beyond

@@ -1,0 +1,71 @@
+"""Bring all generated text up to date, and turn the difference between two folders into a plan."""
+
+from dataclasses import dataclass
+
+from memkit.model.folder import Folder
+from memkit.model.page import ROUTER, Page, Unwritable
+from memkit.model.plan import Change, Plan
+from memkit.upkeep.header import with_best_header
+from memkit.upkeep.index import index_path, with_index
+from memkit.upkeep.shards import with_opening
+
+_REASONS = {
+    "router": "the router",
+    "shard": "a shard",
+    "archive": "an archive",
+    "index": "the index",
+}
+
+
+@dataclass(frozen=True)
+class Generated:
+    folder: Folder
+    header_is_whole: bool  # False when the router had no room for all of it
+
+
+def generate(folder: Folder) -> Generated:
+    for page in folder.pages_of("router", "index"):
+        page.editable_text()
+    own = [page for page in folder.pages_of("shard", "archive") if page.is_own]
+    folder = folder.with_pages({**folder.pages, **{p.path: with_opening(folder, p) for p in own}})
+    folder = with_index(folder)
+    if not folder.is_memory:
+        return Generated(folder, True)
+    router, whole = with_best_header(folder, folder.router or _new_router(folder))
+    return Generated(folder.with_pages({**folder.pages, ROUTER: router}), whole)
+
+
+def _new_router(folder: Folder) -> Page:
+    if not folder.is_free(ROUTER):
+        taken = next(name for name in folder.names if name.casefold() == ROUTER.casefold())
+        raise Unwritable(
+            f"{folder.root / taken} stands where the router belongs; rename it, to {ROUTER} if "
+            "it is the router"
+        )
+    return Page(ROUTER, "router")
+
+
+def plan_between(before: Folder, after: Folder) -> Plan:
+    """Text flows from the router to a shard, its later parts and an archive: write in reverse."""
+    top = index_path(after)
+
+    def order(page: Page) -> tuple[int, bool, int, str]:
+        role = ("archive", "shard", "index", "router").index(page.role)
+        return role, page.path == top, -len(page.path), _descending(page.path)
+
+    written = [
+        Change(after.root / page.path, old.raw if old else None, page.raw, _REASONS[page.role])
+        for page in sorted(after.pages.values(), key=order)
+        if not (old := before.pages.get(page.path)) or old.raw != page.raw
+    ]
+    removed = [
+        Change(before.root / path, page.raw, None, f"{_REASONS[page.role]} page, now empty")
+        for path, page in sorted(before.pages.items())
+        if path not in after.pages
+    ]
+    return (*written, *removed)
+
+
+def _descending(path: str) -> str:
+    """Sorts part9 before part2."""
+    return path.translate(str.maketrans("0123456789", "9876543210"))

@@ -1,0 +1,99 @@
+"""The router's generated header."""
+
+from collections.abc import Sequence
+
+from memkit.model.cap import measure
+from memkit.model.escaping import link
+from memkit.model.findings import count
+from memkit.model.folder import Folder
+from memkit.model.markers import find_blocks, with_block
+from memkit.model.page import Page
+from memkit.model.policy import Router
+from memkit.model.text import split_lines
+from memkit.upkeep.fill import within
+from memkit.upkeep.index import index_path
+from memkit.upkeep.shards import families, when_to_load
+
+_BLOCK = "header"
+_MARKER_LINES = 2
+_LATEST_ARCHIVES = 3
+_MOST_PARTS = 4
+
+
+def short_header(folder: Folder) -> list[str]:
+    counts = [count(len(folder.notes), "note")]
+    for number, noun in (
+        (len(folder.handoffs), "handoff"),
+        (len(families(folder)), "shard"),
+        (len(folder.pages_of("archive")), "archive"),
+    ):
+        counts += [count(number, noun)] if number else []
+    index = index_path(folder)
+    return [f"{', '.join(counts)}: all listed in {link(index, index)}."]
+
+
+def full_header(folder: Folder, router: Page) -> list[str]:
+    listed = {path for entry in router.entries for path in folder.pages_named(router, entry)}
+    shards = [
+        _shard_line(folder, unlisted)
+        for parts in families(folder).values()
+        if (unlisted := [page for page in parts if page.path not in listed])
+    ]
+    archives = [page.path for page in reversed(folder.pages_of("archive"))]
+    latest = [link(path, path) for path in archives[:_LATEST_ARCHIVES] if path not in listed]
+    closing = [f"- Archived: {', '.join(latest)}"] if latest else []
+    room = folder.policy.router.header_lines - _MARKER_LINES - 1
+    return short_header(folder) + (shards[: max(room - len(closing), 0)] + closing)[: max(room, 0)]
+
+
+def _shard_line(folder: Folder, parts: Sequence[Page]) -> str:
+    first, *others = parts
+    links = [link(first.path, first.path)]
+    links += [link(page.path[:-3].rpartition("-")[2], page.path) for page in others[-_MOST_PARTS:]]
+    entries = count(sum(len(page.entries) for page in parts), "entry", "entries")
+    return f"- {', '.join(links)} ({entries}). Load for: {when_to_load(folder, first)}"
+
+
+def with_header(router: Page, header: Sequence[str], text: str | None = None) -> str:
+    """The header goes under the title. `text` is the router's, less some entries."""
+    text = router.editable_text() if text is None else text
+    if not header and not router.has_block(_BLOCK):
+        return text
+    return with_block(text, _BLOCK, header, at=_place(router))
+
+
+def _place(router: Page) -> int:
+    for piece in router.pieces:
+        if piece.kind == "title":
+            return piece.end
+        if piece.kind not in ("blank", "fixed"):
+            break
+    first = router.pieces[0] if router.pieces else None
+    return first.end if first and first.kind == "fixed" and first.text.startswith("---") else 0
+
+
+def with_best_header(folder: Folder, router: Page) -> tuple[Page, bool]:
+    """The router with the fullest header that there is room for, and whether that is all of it.
+
+    `index` and `tidy` both end here, so neither undoes the other's choice.
+    """
+    cap = folder.policy.router
+    full, short = full_header(folder, router), short_header(folder)
+    text = with_header(router, full)
+    if within(measure(text, cap), cap.recent_percent, cap):
+        return router.with_text(text), True
+    text = with_header(router, short)
+    if _handwritten_loaded(text, cap) >= _handwritten_loaded(router.text, cap):
+        return router.with_text(text), short == full
+    return router.with_text(with_header(router, [])), False
+
+
+def has_header(router: Page) -> bool:
+    return any(b.name == _BLOCK and b.end - b.start > _MARKER_LINES for b in router.blocks)
+
+
+def _handwritten_loaded(text: str, cap: Router) -> int:
+    lines = split_lines(text)
+    loaded = (measure(text, cap).first_cut_line or len(lines) + 1) - 1
+    generated = {i for block in find_blocks(lines) for i in range(block.start, block.end)}
+    return sum(1 for i in range(loaded) if i not in generated and not lines[i].isspace())

@@ -1,0 +1,234 @@
+"""The index: one line per note, from frontmatter. It reads no clock and no mtime."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count as numbers
+
+from memkit.model.escaping import inline, link
+from memkit.model.findings import count
+from memkit.model.folder import Folder
+from memkit.model.markers import with_block, without_block
+from memkit.model.note import Note
+from memkit.model.page import Page, part_path
+from memkit.model.roles import INDEX, INDEX_BESIDE_LOWER_CASE
+from memkit.model.text import shorten, units
+from memkit.upkeep.shards import slug, when_to_load
+
+_BLOCK = "index"
+# The note's own date first: the client rewrites `modified` on every edit.
+_DATE_SOURCES = ("date", "updated", "created", "file name", "date line", "modified")
+_TITLE_CHARS, _STATUS_CHARS = 120, 40
+_LEAST_FOR_A_PAGE = 10  # smaller groups share one
+_MOST_DESCRIBED_PAGES = 150
+_PAGE_OPENING = 400  # room for a page's markers and headings
+
+
+@dataclass(frozen=True)
+class _Group:
+    key: str
+    heading: str
+    lines: Sequence[tuple[Note, str]]
+
+
+def index_path(folder: Folder) -> str:
+    if INDEX in folder.pages:
+        return INDEX
+    beside = INDEX_BESIDE_LOWER_CASE
+    if not folder.is_free(INDEX):
+        return beside if beside in folder.pages else next(_free_paths(folder, beside[:-3]))
+    return INDEX
+
+
+def with_index(folder: Folder) -> Folder:
+    top = index_path(folder)
+    contents = _contents(folder, top)
+    pages = dict(folder.pages)
+    for page in folder.pages_of("index"):
+        if page.path not in contents:
+            rest = without_block(page.editable_text(), _BLOCK)
+            if rest.strip():  # the markers stay, so that it is still known as a page
+                pages[page.path] = page.with_text(with_block(page.text, _BLOCK, []))
+            else:
+                del pages[page.path]
+    for path, content in contents.items():
+        page = folder.pages.get(path) or Page(path, "index")
+        pages[path] = page.with_text(with_block(page.editable_text(), _BLOCK, content))
+    return folder.with_pages(pages)
+
+
+def _contents(folder: Folder, top: str) -> Mapping[str, list[str]]:
+    """The generated lines of every page of the index."""
+    style = folder.policy.index
+    listed = _listed_by_hand(folder, top)
+    groups = _note_groups(folder, listed)
+    opening = [] if _has_title(folder.pages.get(top)) else [f"# {inline(style.title)}"]
+    shards = _shard_section(folder, listed) if folder.is_memory else []
+    whole = _sections(groups)
+    size = units("\n".join([*opening, *whole, *shards])) + _PAGE_OPENING
+    size += units(folder.pages[top].handwritten.strip()) if top in folder.pages else 0
+    paged = _merged(groups, folder) if folder.is_memory and size > style.page_units else []
+    if folder.is_memory and (handoffs := _handoff_group(folder, listed)):
+        paged.append([handoffs])
+    contents, links = _pages(folder, paged, top)
+    listing = [*_headed(folder, "pages", links), *shards]
+    notes_are_paged = folder.is_memory and size > style.page_units
+    return {top: opening + listing + ([] if notes_are_paged else whole), **contents}
+
+
+def _has_title(page: Page | None) -> bool:
+    return page is not None and any(piece.level == 1 for piece in page.pieces)
+
+
+def _listed_by_hand(folder: Folder, path: str) -> set[str | None]:
+    links = folder.pages[path].links if path in folder.pages else ()
+    return {folder.resolver.resolve(path, one).path for one in links}
+
+
+def _heading(folder: Folder, key: str) -> str:
+    return folder.policy.index.headings.get(key) or inline(key[:1].upper() + key[1:])
+
+
+def _headed(folder: Folder, key: str, lines: Sequence[str]) -> list[str]:
+    return ["", f"## {_heading(folder, key)}", "", *lines] if lines else []
+
+
+def _sections(groups: Sequence[_Group]) -> list[str]:
+    return [
+        line
+        for group in groups
+        for line in ("", f"## {group.heading}", "", *(line for _, line in group.lines))
+    ]
+
+
+def _sort_key(path: str) -> tuple[str, str]:
+    """The same order whether the file system spells names composed or decomposed."""
+    composed = path if path.isascii() else unicodedata.normalize("NFC", path)
+    return composed.casefold(), composed
+
+
+def _note_groups(folder: Folder, listed: set[str | None]) -> list[_Group]:
+    current: dict[str, list[tuple[Note, str]]] = {}
+    retired = []
+    for path in sorted(folder.notes.keys() - listed, key=_sort_key):
+        note = folder.notes[path]
+        if path in folder.retired:
+            retired.append((note, _retired_line(folder, note)))
+        else:
+            current.setdefault(_group_key(folder, note), []).append((note, _line(folder, note)))
+    groups = [_Group(key, _heading(folder, key), current[key]) for key in sorted(current)]
+    return groups + ([_Group("retired", _heading(folder, "retired"), retired)] if retired else [])
+
+
+def _group_key(folder: Folder, note: Note) -> str:
+    by = folder.policy.index.group_by
+    if by == "type" and note.type:
+        return note.type[:_STATUS_CHARS]
+    subfolder, slash, _ = note.path.partition("/")
+    return _sort_key(subfolder)[1] if slash and by != "none" else "notes"
+
+
+def _handoff_group(folder: Folder, listed: set[str | None]) -> _Group | None:
+    paths = sorted(folder.handoffs.keys() - listed, key=_sort_key)
+    lines = [(folder.handoffs[path], _line(folder, folder.handoffs[path])) for path in paths]
+    return _Group("handoffs", _heading(folder, "handoffs"), lines) if lines else None
+
+
+def _link(note: Note) -> str:
+    title = note.title
+    return link(title if len(title) <= _TITLE_CHARS else shorten(title, _TITLE_CHARS), note.path)
+
+
+def _line(folder: Folder, note: Note, status: str = "") -> str:
+    style = folder.policy.index
+    dates = dict(note.dates)
+    day = next((dates[source] for source in _DATE_SOURCES if source in dates), "")
+    description = note.description
+    if len(description) > style.description_chars:
+        description = shorten(description, style.description_chars)
+    status = status or (note.status and inline(shorten(note.status, _STATUS_CHARS)))
+    fields = style.field_separator.join(filter(None, (day, status, inline(description))))
+    return f"- {_link(note)}{style.separator}{fields}" if fields else f"- {_link(note)}"
+
+
+def _retired_line(folder: Folder, note: Note) -> str:
+    successor = folder.retired[note.path]
+    statuses = {status.casefold() for status in folder.policy.notes.retired_statuses}
+    mark = inline(note.status) if note.status.casefold() in statuses else "retired"
+    return _line(folder, note, f"{mark} → {_link(folder.notes[successor])}" if successor else mark)
+
+
+def _shard_section(folder: Folder, listed: set[str | None]) -> list[str]:
+    """With these here, a one-line header is enough to reach everything."""
+    separator = folder.policy.index.separator
+    lines = [
+        f"- {link(page.path, page.path)}"
+        + (separator + when_to_load(folder, page) if page.role == "shard" else "")
+        for page in [*folder.pages_of("shard"), *folder.pages_of("archive")]
+        if page.path not in listed
+    ]
+    return _headed(folder, "shards", lines)
+
+
+def _merged(groups: Sequence[_Group], folder: Folder) -> list[list[_Group]]:
+    """Each large group alone, then the small ones together."""
+    large = [g for g in groups if len(g.lines) >= _LEAST_FOR_A_PAGE or g.key == "retired"]
+    small = [g for g in groups if len(g.lines) < _LEAST_FOR_A_PAGE and g.key != "retired"]
+    return [[group] for group in large] + ([small] if small else [])
+
+
+def _pages(
+    folder: Folder, paged: Sequence[Sequence[_Group]], top: str
+) -> tuple[dict[str, list[str]], list[str]]:
+    """The pages' contents, and the lines that link them."""
+    contents: dict[str, list[str]] = {}
+    rows: list[tuple[str, str, Sequence[_Group]]] = []
+    for groups in paged:
+        key = groups[0].key if len(groups) == 1 else "other"
+        heading = groups[0].heading if len(groups) == 1 else _heading(folder, key)
+        paths = _free_paths(folder, f"INDEX-{slug(key) or 'notes'}")
+        for part in _parts(groups, folder.policy.index.page_units - _PAGE_OPENING):
+            path = next(path for path in paths if path not in contents and path != top)
+            by_hand = _listed_by_hand(folder, path)
+            shown = [
+                _Group(g.key, g.heading, [one for one in g.lines if one[0].path not in by_hand])
+                for g in part
+            ]
+            contents[path] = _sections(shown)[1:]
+            rows.append((heading, path, part))
+    if len(rows) > _MOST_DESCRIBED_PAGES:
+        return contents, [f"- {link(path[6:-3], path)}" for _, path, _ in rows]
+    return contents, [_page_line(folder, *row) for row in rows]
+
+
+def _page_line(folder: Folder, heading: str, path: str, part: Sequence[_Group]) -> str:
+    first, last = (shorten(note.stem, 30) for note, _ in (part[0].lines[0], part[-1].lines[-1]))
+    noun = "handoff" if part[0].lines[0][0].path in folder.handoffs else "note"
+    total = count(sum(len(group.lines) for group in part), noun)
+    span = inline(first if first == last else f"{first} to {last}")
+    return f"- {link(path, path)}{folder.policy.index.separator}{heading}: {total}, {span}"
+
+
+def _free_paths(folder: Folder, family: str) -> Iterator[str]:
+    for number in numbers(1):
+        path = part_path(family, number)
+        page = folder.pages.get(path)
+        if page.role == "index" if page else folder.is_free(path):
+            yield path
+
+
+def _parts(groups: Sequence[_Group], limit: int) -> Iterator[list[_Group]]:
+    part: list[_Group] = []
+    size = 0
+    for group in groups:
+        lines: list[tuple[Note, str]] = []
+        size += units(group.heading) + 10
+        for one in group.lines:
+            length = units(one[1]) + 2
+            if size + length > limit and (lines or part):
+                yield part + ([_Group(group.key, group.heading, lines)] if lines else [])
+                part, lines, size = [], [], units(group.heading) + 10
+            lines.append(one)
+            size += length
+        part.append(_Group(group.key, group.heading, lines))
+    yield part

@@ -1,0 +1,136 @@
+"""Which entries leave the router or a shard today, and why."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from memkit.model.cap import Load, measure
+from memkit.model.clocks import Clocks, Dated, latest
+from memkit.model.entries import Piece
+from memkit.model.folder import Folder
+from memkit.model.observations import entry_key
+from memkit.model.page import Page
+from memkit.upkeep.fill import reaches, within
+from memkit.upkeep.header import full_header, short_header, with_header
+from memkit.upkeep.kinds import Judged, Rank, is_active_heading, judge
+from memkit.upkeep.shards import decays
+from memkit.upkeep.splice import take
+
+Cause = Literal["decay", "active-list", "cap", "archive", "shard-size"]
+
+
+@dataclass(frozen=True)
+class Leaver:
+    page: Page
+    entry: Piece
+    cause: Cause
+    rank: Rank
+    used: Dated | None
+
+
+def active_headings(folder: Folder, page: Page) -> set[Piece]:
+    headings = (p for p in page.pieces if p.kind == "heading" and page.role == "router")
+    return {heading for heading in headings if is_active_heading(heading, folder.policy.active)}
+
+
+def leaving_router(
+    folder: Folder, router: Page, clocks: Clocks, *, acting: bool = False
+) -> list[Leaver]:
+    """`acting` says that this run already found the router too full, so it goes on to the target."""
+    cap = folder.policy.router
+    scale = _Scale(folder, router)
+    acting = acting or is_too_full(folder, router)
+    if not acting and not has_active_list(folder, router):
+        return []
+    judged = judge(folder, router, clocks)
+    leavers = _from_active_lists(folder, router, judged)
+    if not acting:
+        return leavers
+    scale.gone = [leaver.entry for leaver in leavers]
+    gone = set(scale.gone)
+    waiting = [one for one in judged if one.entry not in gone and one.rank != Rank.PINNED]
+
+    def of(*ranks: Rank) -> list[Judged]:
+        return [one for one in waiting if one.rank in ranks]
+
+    full, short = full_header(folder, router), short_header(folder)
+    chosen = scale.shed(of(Rank.RETIRED, Rank.IDLE, Rank.UNDATED), cap.target_percent, full)
+    # Where pinned text rules the usual mark out, hide no more than the cap itself demands.
+    lightest = scale.load([one.entry for one in of(Rank.RECENT, Rank.STANDING)], short)
+    for percent in (cap.recent_percent, 100):
+        if within(lightest, percent, cap):
+            chosen += scale.shed(of(Rank.RECENT), percent, full)
+            chosen += scale.shed(of(Rank.STANDING), percent, short)
+            break
+    return leavers + [Leaver(router, one.entry, "cap", one.rank, one.used) for one in chosen]
+
+
+def is_too_full(folder: Folder, router: Page) -> bool:
+    cap = folder.policy.router
+    text = with_header(router, full_header(folder, router))
+    return reaches(measure(text, cap), cap.act_percent, cap)
+
+
+def has_active_list(folder: Folder, router: Page) -> bool:
+    return any(is_active_heading(p, folder.policy.active) for p in router.pieces if p.level)
+
+
+def _from_active_lists(folder: Folder, router: Page, judged: Sequence[Judged]) -> list[Leaver]:
+    sizes = Counter(one.active_list for one in judged)
+    leavers = []
+    for one in judged:
+        if not one.active_list or one.rank == Rank.PINNED:
+            continue
+        over = sizes[one.active_list] > folder.policy.active.target
+        if over or one.rank in (Rank.IDLE, Rank.RETIRED):
+            cause: Cause = "decay" if one.rank in (Rank.IDLE, Rank.RETIRED) else "active-list"
+            leavers.append(Leaver(router, one.entry, cause, one.rank, one.used))
+            sizes[one.active_list] -= 1
+    return leavers
+
+
+class _Scale:
+    """Weighs the router as the client would, without the entries chosen so far."""
+
+    def __init__(self, folder: Folder, router: Page) -> None:
+        self.router, self.cap = router, folder.policy.router
+        self.staying = active_headings(folder, router)
+        self.gone: list[Piece] = []
+
+    def load(self, also_gone: Sequence[Piece], header: Sequence[str]) -> Load:
+        text, _ = take(self.router, [*self.gone, *also_gone], self.staying)
+        return measure(with_header(self.router, header, text), self.cap)
+
+    def shed(self, queue: Sequence[Judged], percent: int, header: Sequence[str]) -> list[Judged]:
+        """As few from the front of the queue as bring the router down to `percent`, or all."""
+        entries = [one.entry for one in queue]
+
+        def is_enough(number: int) -> bool:
+            return within(self.load(entries[:number], header), percent, self.cap)
+
+        number = 0 if is_enough(0) else bisect_left(range(len(entries)), True, key=is_enough)
+        self.gone += entries[:number]
+        return list(queue[:number])
+
+
+def leaving_shards(folder: Folder, clocks: Clocks) -> list[Leaver]:
+    """Entries idle in a shard for long enough, counted from their arrival at the earliest."""
+    days = folder.policy.decay.archive_days
+    leavers = []
+    for page in folder.pages_of("shard"):
+        if not decays(folder, page) or "/" in page.path:
+            continue
+        arrivals = {
+            entry: Dated(day, "arrived in the shard")
+            for entry in page.entries
+            if (day := clocks.observations.arrived.get(entry_key(entry)))
+            and (clocks.today - day).days >= days
+        }
+        for one in judge(folder, page, clocks) if arrivals else ():
+            if one.entry in arrivals and one.rank < Rank.STANDING:
+                used = latest([one.used, arrivals[one.entry]])
+                if used and clocks.idle_days(used) >= days:
+                    leavers.append(Leaver(page, one.entry, "archive", one.rank, used))
+    return leavers

@@ -1,0 +1,38 @@
+"""What an agent can reach by following links from the part of the router that loads."""
+
+from memkit.model.folder import Folder, files_named
+from memkit.model.note import Link
+from memkit.model.page import ROUTER, Page
+
+
+def reachable(folder: Folder, first_cut_line: int | None) -> set[str]:
+    if not folder.router:
+        return set()
+    reached = {ROUTER}
+    pending = _from_page(folder, folder.router, first_cut_line)
+    while pending:
+        path = pending.pop()
+        if path in reached:
+            continue
+        reached.add(path)
+        if page := folder.pages.get(path):
+            pending += _from_page(folder, page, None)
+        else:
+            pending += [found.path for found in folder.resolved.get(path, ()) if found.path]
+    return reached
+
+
+def _from_page(folder: Folder, page: Page, cut: int | None) -> list[str]:
+    stop = cut or len(page.lines) + 1
+    written = zip(page.links, folder.resolved[page.path], strict=True)
+    paths = [found.path for link, found in written if found.path and link.line < stop]
+    # An agent opens `oven.md` as readily when the name is only written out.
+    paths += files_named("\n".join(page.handwritten.split("\n")[: stop - 1]))
+    return paths + [generated_path(folder, target) for target in page.generated_targets(cut)]
+
+
+def generated_path(folder: Folder, target: str) -> str:
+    """The file that a generated link means, also when its name is now composed differently."""
+    if target.isascii() or target in folder.links:
+        return target
+    return folder.resolver.resolve(ROUTER, Link(1, "markdown", target)).path or target

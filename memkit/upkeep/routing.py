@@ -1,0 +1,122 @@
+"""Which shard an entry goes to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from memkit.model.dates import dates_in
+from memkit.model.entries import Piece
+from memkit.model.folder import Folder
+from memkit.model.note import Note
+from memkit.model.page import Page
+from memkit.model.policy import ShardRule
+from memkit.model.roles import shard_or_archive
+from memkit.upkeep.kinds import type_of
+from memkit.upkeep.shards import GENERAL, families, rule_for, slug, topic_of
+from memkit.upkeep.splice import Parcel
+
+
+def route(folder: Folder, router: Page, parcels: Sequence[Parcel], today: date) -> list[str]:
+    """The family of the shard for each parcel."""
+    routing = _Routing(folder, router, today)
+    routing.leaving.update(heading for parcel in parcels for heading in parcel.headings)
+    # There is room for only so many topics, so the sections that lose most choose first.
+    order = sorted(parcels, key=lambda p: -max((routing.leaving[h] for h in p.headings), default=0))
+    chosen = {parcel.entry: next(filter(None, routing.choices(parcel))) for parcel in order}
+    return [chosen[parcel.entry] for parcel in parcels]
+
+
+class _Routing:
+    def __init__(self, folder: Folder, router: Page, today: date) -> None:
+        self.folder, self.router, self.today = folder, router, today
+        self.leaving: Counter[Piece] = Counter()
+        # An entry's relative links work only beside the router.
+        self.shards = {name: parts for name, parts in families(folder).items() if "/" not in name}
+        self.topics = {topic_of(family): family for family in self.shards}
+        self.user_made = any(
+            not parts[0].is_own and not rule_for(folder, family)
+            for family, parts in families(folder).items()
+        )
+
+    def choices(self, parcel: Parcel) -> Iterator[str | None]:
+        """Best first. Lazy, since naming a topic uses up one of the few."""
+        notes = self.folder.notes_of(self.router, parcel.entry)
+        yield self._holding.get(parcel.identity)  # left there by an interrupted run
+        for rule in self.folder.policy.shards.named:
+            if self._matches(rule, parcel, notes):
+                yield rule.file[:-3] or self._topic(slug(rule.name), asked_for=True)
+        for note in notes:
+            yield self._topic(topic_of(note.shard), asked_for=True)
+        yield from (self._linking.get(note.path) for note in notes)
+        yield self._among_neighbours(notes)
+        for heading in reversed(parcel.headings):
+            if not dates_in(heading.text, self.today):
+                enough = self.leaving[heading] >= self.folder.policy.shards.heading_entries
+                topic = slug(heading.words)
+                yield self._topic(topic) if enough else self.topics.get(topic)
+        yield from (self._topic(slug(type_of(note, self.folder.policy))) for note in notes)
+        yield self._topic(GENERAL, asked_for=True)
+
+    def _topic(self, topic: str, asked_for: bool = False) -> str | None:
+        if topic in self.topics or not topic:
+            return self.topics.get(topic)
+        room = len(self.topics.keys() | {GENERAL}) < self.folder.policy.shards.max_count
+        named = topic == GENERAL or rule_for(self.folder, topic) is not None
+        if not named and (not room or (self.user_made and not asked_for)):
+            return None
+        family = f"MEMORY-{topic}"
+        if shard_or_archive(family) == "archive":
+            return None  # it would be read back as an archive
+        self.topics[topic] = family
+        return family
+
+    def _matches(self, rule: ShardRule, parcel: Parcel, notes: Sequence[Note]) -> bool:
+        asked = [
+            ([type_of(note, self.folder.policy) for note in notes], rule.types),
+            ([tag for note in notes for tag in note.tags], rule.tags),
+            ([note.path for note in notes], rule.files),
+            ([heading.words for heading in parcel.headings], rule.headings),
+        ]
+        return any(
+            fnmatchcase(value.casefold(), pattern.casefold())
+            for values, patterns in asked
+            for pattern in patterns
+            for value in values
+        )
+
+    def _among_neighbours(self, notes: Sequence[Note]) -> str | None:
+        if not self._linking:
+            return None
+        near = sorted({other for note in notes for other in self._neighbours.get(note.path, ())})
+        votes = Counter(self._linking[path] for path in near if path in self._linking)
+        return votes.most_common(1)[0][0] if votes else None
+
+    def _entries(self) -> Iterator[tuple[str, Page, Piece]]:
+        for family, parts in self.shards.items():
+            yield from ((family, page, entry) for page in parts for entry in page.entries)
+
+    @cached_property
+    def _holding(self) -> Mapping[tuple[str, ...], str]:
+        return {Parcel(e, e.headings).identity: family for family, _, e in self._entries()}
+
+    @cached_property
+    def _linking(self) -> Mapping[str, str]:
+        """For each note that a shard links, the first such shard."""
+        linking: dict[str, str] = {}
+        for family, page, entry in self._entries():
+            for path in self.folder.targets(page, entry):
+                linking.setdefault(path, family)
+        return linking
+
+    @cached_property
+    def _neighbours(self) -> Mapping[str, set[str]]:
+        neighbours = defaultdict(set)
+        for path, note in self.folder.notes.items():
+            for link in note.links:
+                other = self.folder.resolver.resolve(path, link).path
+                if other and other in self.folder.notes:
+                    neighbours[path].add(other)
+                    neighbours[other].add(path)
+        return neighbours

@@ -1,0 +1,94 @@
+"""Shards as topics: their names, and when to load each."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from memkit.model.escaping import inline, label, plain
+from memkit.model.folder import Folder, files_named
+from memkit.model.markers import with_block
+from memkit.model.page import Page
+from memkit.model.policy import ShardRule
+from memkit.model.text import shorten
+
+GENERAL = "general"
+_TOPIC_CHARS = 32
+_WHEN_CHARS = 100  # twelve of these load on every turn
+_WHEN_LINE = re.compile(r"[\s>*_-]*(?:when to (?:load|read)|load when)[*_ ]*[:：][*_ ]*(.+)", re.I)
+_PREFIX = re.compile(r"^(?:memory|index|shard)[-_.]", re.IGNORECASE)
+
+
+def slug(words: str) -> str:
+    text = unicodedata.normalize("NFC", plain(words)).lower()
+    joined = "-".join(re.findall(r"[^\W_]+", text))
+    if len(joined) > _TOPIC_CHARS:
+        joined = joined[: _TOPIC_CHARS + 1].rpartition("-")[0] or joined[:_TOPIC_CHARS]
+    return joined
+
+
+def topic_of(name: str) -> str:
+    """`deploy`, for `MEMORY-deploy.md`, `index_deploy` or `Deploy`."""
+    return slug(_PREFIX.sub("", name.removesuffix(".md")))
+
+
+def families(folder: Folder) -> Mapping[str, list[Page]]:
+    """Each shard's parts, in order."""
+    parts: dict[str, list[Page]] = {}
+    for page in sorted(folder.pages_of("shard"), key=lambda page: (len(page.path), page.path)):
+        parts.setdefault(page.family, []).append(page)
+    return dict(sorted(parts.items()))
+
+
+def rule_for(folder: Folder, family: str) -> ShardRule | None:
+    for rule in folder.policy.shards.named:
+        if rule.file[:-3] == family or (not rule.file and slug(rule.name) == topic_of(family)):
+            return rule
+    return None
+
+
+def decays(folder: Folder, page: Page) -> bool:
+    return page.is_own or rule_for(folder, page.family) is not None
+
+
+def when_to_load(folder: Folder, page: Page) -> str:
+    """From the policy, the user's own table or the shard's own line, else from what it holds."""
+    rule = rule_for(folder, page.family)
+    first = folder.pages.get(f"{page.family}.md", page)
+    stated = (rule and rule.when) or stated_in_table(folder, first) or stated_in_shard(first)
+    return inline(shorten(plain(stated or _from_contents(page)), _WHEN_CHARS))
+
+
+def stated_in_table(folder: Folder, shard: Page) -> str:
+    rows = (line for line in folder.router.lines if "|" in line) if folder.router else ()
+    for row in rows:
+        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip())]
+        others = [cell for cell in cells if not _names(cell, shard)]
+        if row.lstrip().startswith("|") and len(others) < len(cells):
+            return max(others, key=len)
+    return ""
+
+
+def _names(cell: str, shard: Page) -> bool:
+    return shard.path in files_named(cell) or f"[[{shard.path[:-3]}]]" in cell
+
+
+def stated_in_shard(shard: Page) -> str:
+    stated = (_WHEN_LINE.match(entry.text) for entry in shard.entries[:3])
+    return next((found[1].strip() for found in stated if found), "")
+
+
+def _from_contents(page: Page) -> str:
+    """Its headings or, without any, its newest entries."""
+    headings = [piece.words for piece in page.pieces if piece.kind == "heading"]
+    names = headings[:20] or [label(entry.text, 32) for entry in reversed(page.entries[-6:])]
+    return "; ".join(dict.fromkeys(names)) or topic_of(page.family)
+
+
+def with_opening(folder: Folder, page: Page) -> Page:
+    """Write the title of a shard or archive that memkit makes. That block marks it as memkit's."""
+    if page.role == "shard":
+        content = [f"# Shard: {topic_of(page.path)}", f"When to load: {when_to_load(folder, page)}"]
+    else:
+        month = page.path[:-3].removeprefix("MEMORY-archive-")
+        content = [f"# Archive: {inline(month)}", "Entries that went idle. Verify before use."]
+    return page.with_text(with_block(page.editable_text(), page.role, content, at=0))

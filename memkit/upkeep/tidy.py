@@ -1,0 +1,115 @@
+"""Decay and the cap, then the index, as one change to the folder."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from memkit.model.clocks import Clocks
+from memkit.model.folder import Folder
+from memkit.model.page import Page, Role
+from memkit.upkeep.delivery import deliver, overflow
+from memkit.upkeep.generate import generate
+from memkit.upkeep.kinds import Rank
+from memkit.upkeep.leaving import (
+    Leaver,
+    active_headings,
+    is_too_full,
+    leaving_router,
+    leaving_shards,
+)
+from memkit.upkeep.routing import route
+from memkit.upkeep.splice import Parcel, take
+
+
+@dataclass(frozen=True)
+class Move:
+    leaver: Leaver
+    destination: str
+
+
+@dataclass(frozen=True)
+class Tidied:
+    folder: Folder
+    moves: tuple[Move, ...]
+
+
+def tidy(folder: Folder, clocks: Clocks) -> Tidied:
+    moves: list[Move] = []
+    acting = False
+    # Moves add shards, shards lengthen the header, and the header takes room. Going round until
+    # nothing moves is also what makes a second run change nothing.
+    while True:
+        before = len(moves)
+        folder = _drop_empty_shards(_page_shards(_archive(folder, clocks, moves), moves))
+        if router := folder.router:
+            acting = acting or is_too_full(folder, router)
+            leavers = leaving_router(folder, router, clocks, acting=acting)
+            folder = _to_shards(folder, leavers, clocks, moves)
+        if len(moves) == before:
+            return Tidied(generate(folder).folder, tuple(moves))
+
+
+def _to_shards(
+    folder: Folder, leavers: Sequence[Leaver], clocks: Clocks, moves: list[Move]
+) -> Folder:
+    def families(page: Page, parcels: Sequence[Parcel]) -> list[str]:
+        return route(folder, page, parcels, clocks.today)
+
+    return _move(folder, leavers, "shard", families, moves)
+
+
+def _archive(folder: Folder, clocks: Clocks, moves: list[Move]) -> Folder:
+    family = f"MEMORY-archive-{clocks.today:%Y-%m}"
+    leavers = leaving_shards(folder, clocks)
+    return _move(folder, leavers, "archive", lambda _, parcels: [family] * len(parcels), moves)
+
+
+def _page_shards(folder: Folder, moves: list[Move]) -> Folder:
+    leavers = [
+        Leaver(page, entry, "shard-size", Rank.UNDATED, None)
+        for page in folder.pages_of("shard")
+        if page.is_own
+        for entry in overflow(page, folder.policy.shards.max_units)
+    ]
+    return _move(folder, leavers, "shard", lambda page, all_: [page.family] * len(all_), moves)
+
+
+def _move(
+    folder: Folder,
+    leavers: Sequence[Leaver],
+    role: Role,
+    families: Callable[[Page, Sequence[Parcel]], list[str]],
+    moves: list[Move],
+) -> Folder:
+    by_page: dict[str, list[Leaver]] = {}
+    for leaver in leavers:
+        by_page.setdefault(leaver.page.path, []).append(leaver)
+    pages = dict(folder.pages)
+    by_family: dict[str, list[Parcel]] = {}
+    for path, group in by_page.items():
+        page = pages[path]
+        page.editable_text()
+        text, parcels = take(page, [one.entry for one in group], active_headings(folder, page))
+        pages[path] = page.with_text(text)
+        for parcel, family in zip(parcels, families(page, parcels), strict=True):
+            by_family.setdefault(family, []).append(parcel)
+    folder = folder.with_pages(pages) if leavers else folder
+    destinations = {}
+    for family, parcels in by_family.items():
+        folder, where = deliver(folder, role, family, parcels, sources=by_page)
+        destinations.update(where)
+    moves += [Move(leaver, destinations[leaver.entry]) for leaver in leavers]
+    return folder
+
+
+def _drop_empty_shards(folder: Folder) -> Folder:
+    """Only memkit's own, and only if nothing hand-written is in them or points at them."""
+    empty = {
+        page.path
+        for page in folder.pages_of("shard")
+        if page.is_own and not page.handwritten.strip()
+    }
+    if not empty:
+        return folder
+    for page in folder.pages.values():
+        empty -= {path for entry in page.entries for path in folder.pages_named(page, entry)}
+    return folder.with_pages({p: page for p, page in folder.pages.items() if p not in empty})
