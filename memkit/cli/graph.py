@@ -71,12 +71,14 @@ def graph(
 
 
 def _write(folder: "Folder", output: Path, lines: list[str]) -> None:
+    from memkit.system.files import write_atomically
+
     real = Path(os.path.realpath(output))
     places = {(folder.root / path).parent for path in folder.handoffs} | {folder.root}
     is_markdown = real.suffix.lower() == ".md"
     if is_markdown and any(real.is_relative_to(os.path.realpath(place)) for place in places):
         raise MemkitError(f"{output} would replace or become a note; choose another --output")
-    output.write_bytes("".join(f"{line}\n" for line in lines).encode())
+    write_atomically(output, "".join(f"{line}\n" for line in lines).encode(), private=False)
 
 
 def _size(shape: "Graph") -> str:

@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 def named_note(folder: "Folder", typed: str, json_wanted: bool) -> str:
     """The path of the one file that `typed` names. Otherwise list the candidates and exit 1."""
     found = folder.resolver.find(_from_folder(folder, typed) or typed)
-    if found.path:
-        return found.path
-    if found.candidates:
-        candidates = list(found.candidates)
+    if found.path is None:
+        finish(_no_match(folder, typed, list(found.candidates)), json_wanted)
+    return found.path
+
+
+def _no_match(folder: "Folder", typed: str, candidates: list[str]) -> Report:
+    if candidates:
         lines = [f"{typed} matches several files in {folder.root}; name one:"]
         lines += [f"  {path}" for path in candidates]
     else:
@@ -25,7 +28,7 @@ def named_note(folder: "Folder", typed: str, json_wanted: bool) -> str:
         lines = [f"No note matches {typed} in {folder.root}"]
         lines += [f"  likeliest: {path}" for path in candidates]
     data = {"folder": str(folder.root), "note": None, "candidates": candidates, "links": []}
-    finish(Report(data, lines, code=1), json_wanted)
+    return Report(data, lines, code=1)
 
 
 def _from_folder(folder: "Folder", typed: str) -> str | None:

@@ -4,14 +4,16 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-_BLOCK_BREAK = re.compile(
-    r"""\n [ \t>]* (?:
-        \r?\n                                         # a blank line
-      | (?: [-+*] | \d{1,9}[.)] | \#{1,6} ) [ \t]     # a list item or a heading
-      | ``` | ~~~ | <!-- | \|                         # a fence, a comment or a table row
-    )""",
-    re.VERBOSE,
-)
+_NEW_BLOCK = r"""
+      \r?\n                                         # a blank line
+    | (?: [-+*] | \d{1,9}[.)] | \#{1,6} ) [ \t]     # a list item or a heading
+    | (?: [-*_]{3,} | =+ ) [ \t]* \r?\n             # a rule, or a heading's underline
+    | ``` | ~~~ | <!-- | \|                         # a fence, a comment or a table row
+"""
+_BLOCK_BREAK = re.compile(rf"\n [ \t]* (?: > | {_NEW_BLOCK} )", re.VERBOSE)
+_QUOTED_BLOCK_BREAK = re.compile(rf"\n [ \t>]* (?: {_NEW_BLOCK} )", re.VERBOSE)
+_LINE_BREAK = re.compile(r"\n")
+_HEADING_OR_QUOTE = re.compile(r"[ \t>]*(?P<heading>#{1,6}[ \t])|[ \t]*>")
 _TICKS = re.compile(r"`+")
 _FENCE = re.compile(r"`{3,}(?=[^`\n]*$)|~{3,}", re.MULTILINE)
 _FENCE_CLOSER = re.compile(r"\n([ \t>]*)(`{3,}|~{3,})[ \t\r]*$", re.MULTILINE)
@@ -34,7 +36,11 @@ class Hidden:
     def block_end(self, at: int) -> int:
         """Where the paragraph, list item or table row that holds `at` ends."""
         if at > self._block_end:
-            found = _BLOCK_BREAK.search(self._text, at)
+            line = self._text.rfind("\n", max(self._block_end, 0), at) + 1
+            breaks = _BLOCK_BREAK
+            if opening := _HEADING_OR_QUOTE.match(self._text, line):
+                breaks = _LINE_BREAK if opening["heading"] else _QUOTED_BLOCK_BREAK
+            found = breaks.search(self._text, at)
             self._block_end = found.start() if found else len(self._text)
             self._last_ticks = None
         return self._block_end

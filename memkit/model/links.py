@@ -155,6 +155,10 @@ def _label(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
+def _file_stem(path: str) -> str:
+    return _label(path).rpartition("/")[2].removesuffix(".md")
+
+
 class _Scan:
     """One pass over a text, left to right."""
 
@@ -251,7 +255,22 @@ class _Scan:
         self.uses.append((opener, line, label))
         return after
 
+    def _redirected(self, at: int, link: Link, begin: int, end: int) -> tuple[int, Link, int, int]:
+        """`[name]: other.md` sends `[[name]]` there, in Foam as in plain Markdown.
+
+        A definition that repeats the name is ignored: it is generated, and goes stale on a move.
+        """
+        name = _label(link.target)
+        if link.syntax == "wikilink" and name in self.definitions:
+            target, *span = self.definitions[name]
+            if target and _file_stem(target) != _file_stem(name):
+                is_placed = is_url(target) or target.startswith(("./", "../", "/"))
+                link = link._replace(target=target if is_placed else f"./{target}")
+                begin, end = span
+        return at, link, begin, end
+
     def _add_references(self) -> None:
+        self.found = [self._redirected(*found) for found in self.found]
         for opener, line, label in self.uses:
             if definition := self.definitions.get(_label(label)):
                 target, begin, end = definition

@@ -117,6 +117,8 @@ class Resolver:
         self._root = root
         self._by_target: dict[str, Resolution] = {}  # answers that hold for any source
         self._by_place: dict[tuple[str, str, str], Resolution] = {}
+        self._rivals: dict[str, tuple[Table, Resolution]] = {}
+        self._left_over: dict[str, Resolution | None] = {}
         self._guesses: dict[str, str | None] = {}
 
     def resolve(self, source: str, link: Link) -> Resolution:
@@ -150,8 +152,11 @@ class Resolver:
             return _URL if is_url(target) else self._markdown(place, target)
         if "://" in target:
             return _URL
-        found = self._named(place, target) or self._outside(target) or self._matching(target)
-        if found:
+        if found := self._named(place, target):
+            return found
+        if target not in self._left_over:
+            self._left_over[target] = self._outside(target) or self._matching(target)
+        if found := self._left_over[target]:
             return found
         if target.startswith(("../", "~/")) and self._leaves(self._joined(place, target)):
             return self._markdown(place, target)
@@ -227,10 +232,20 @@ class Resolver:
         name = _nfc(_bare(target.strip("/")))
         for step, paths in self._steps(name):
             if len(paths) > 1 and nearest:
-                paths = _nearest(paths, place, name)
+                return self._nearest(paths, place, name, step)
             if paths:
                 return self._one_of(paths, step)
         return self._at(name) if name in self._places else None
+
+    def _nearest(self, paths: Sequence[str], place: str, name: str, step: str) -> Resolution:
+        """The match beside the source, or else the one whose whole path the link spells."""
+        # Sorted out once for each name: a thousand folders may each hold and link an index.md.
+        if name not in self._rivals:
+            depth = name.count("/") + 1
+            by_place = _table(("/".join(path.split("/")[:-depth]), path) for path in paths)
+            self._rivals[name] = by_place, self._one_of(by_place.get("", paths), step)
+        by_place, otherwise = self._rivals[name]
+        return self._one_of(by_place[place], step) if place in by_place else otherwise
 
     def _steps(self, name: str) -> Iterator[tuple[str, Sequence[str]]]:
         yield "stem", self._path_endings.get(name, ()) if "/" in name else self._stems.get(name, ())
@@ -352,6 +367,8 @@ class Resolver:
     @cached_property
     def _likeliest(self) -> Likeliest:
         paths = {fold(note.name): path for path, note in self._described if note.name}
+        nested = (path for path in self._notes if "/" in path)  # `kit-oven` for kit/oven.md
+        paths.update((fold("-".join(_bare(path).split("/")[-2:])), path) for path in nested)
         paths.update((fold(_stem(path)), path) for path in reversed(self._all))
         return Likeliest(paths)
 
@@ -361,12 +378,3 @@ def _endings(path: str) -> Iterator[str]:
     while path:
         yield path
         path = path.partition("/")[2]
-
-
-def _nearest(paths: Sequence[str], place: str, name: str) -> Sequence[str]:
-    """Those beside the source, or else the one whose whole path the link spells, or else all."""
-    depth = name.count("/") + 1
-    for wanted in (place, ""):
-        if near := [path for path in paths if "/".join(path.split("/")[:-depth]) == wanted]:
-            return near
-    return paths
