@@ -4,10 +4,12 @@ import contextlib
 import errno
 import itertools
 import os
+import re
 import shutil
 
 import pytest
 
+from memkit.api.keeping import tidy_folder
 from memkit.model.errors import MemkitError
 from memkit.store import runner
 from memkit.store.undo import NothingToUndo, undo_plan
@@ -23,9 +25,8 @@ class Scene:
 
     def __init__(self, folder, files, command):
         self.folder, self.files, self.command = folder, files, command
-        folder.write("MEMORY.md", "")
+        self.fill()
         self.location = location_of(folder)
-        self.reset()
         self.start = folder.snapshot()
         self.run()
         self.end = folder.snapshot()
@@ -37,6 +38,10 @@ class Scene:
     def reset(self):
         shutil.rmtree(self.folder.path)
         shutil.rmtree(self.location.state_dir, ignore_errors=True)
+        shutil.rmtree(self.location.cache_dir, ignore_errors=True)
+        self.fill()
+
+    def fill(self):
         for name, content in self.files.items():
             self.folder.write(name, content)
 
@@ -47,16 +52,17 @@ class Scene:
 
     def entries(self, snapshot=None):
         pages = (snapshot or self.folder.snapshot()).items()
-        text = b"".join(content for name, content in pages if name.endswith(".md"))
-        return [line for line in text.decode().splitlines(keepends=True) if line.startswith("- ")]
+        text = b"".join(content for name, content in pages if "MEMORY" in name)
+        lines = re.sub(r"(?s)<!-- memkit:begin.*?memkit:end", "", text.decode()).split("\n")
+        return [f"{line}\n" for line in lines if line.startswith(("- ", "  "))]
 
     def assert_whole(self):
         assert set(self.entries(self.start)) <= set(self.entries())
         for name, content in self.folder.snapshot().items():
-            if name.endswith(".md"):
+            if name in self.start or name in self.end:
                 assert content in (self.start.get(name), self.end.get(name))
             else:
-                assert name.rpartition("/")[2].startswith(".")
+                assert name.rpartition("/")[2].startswith(".") and not name.endswith(".md")
 
     def undo_all(self):
         with pytest.raises(NothingToUndo):
@@ -89,7 +95,26 @@ def small(folder):
     return Scene(folder, files, move_old_lines)
 
 
-@pytest.fixture(params=["small"])
+@pytest.fixture
+def tidy(folder):
+    """The real planner: entries leave for an existing shard and a new one, and are indexed."""
+    files = {
+        "memkit.yaml": "shards:\n  named:\n    - {name: ops, types: [project]}\n",
+        "MEMORY.md": (
+            "# Memory\n\n## Active\n- [Launch](launch.md) shipped 2030-01-05\n"
+            "- Rollout, due 2030-06-14\n- Vendor call, 2030-02-01\n  went well\n"
+        ),
+        "MEMORY-ops.md": "# Ops\n- there already\n",
+        "launch.md": "---\nname: launch\ndescription: The launch\ntype: project\n"
+        "status: superseded\n---\nDone.\n",
+    }
+    scene = Scene(folder, files, tidy_folder)
+    assert b"Launch" in scene.end["MEMORY-ops.md"]
+    assert b"Vendor" in scene.end["MEMORY-general.md"]
+    return scene
+
+
+@pytest.fixture(params=["small", "tidy"])
 def scene(request):
     return request.getfixturevalue(request.param)
 
@@ -119,7 +144,7 @@ def test_a_disk_that_fills_at_any_call_loses_nothing_and_a_rerun_converges(scene
             contextlib.suppress(MemkitError, OSError),
         ):
             scene.run()
-        assert all(name.endswith(".md") for name in scene.folder.snapshot())
+        assert not any(".memkit-" in name for name in scene.folder.snapshot())
         scene.assert_converges()
         if len(calls) < number:
             break
@@ -190,6 +215,11 @@ def rewrites_in_place(path):
 @pytest.mark.parametrize("edit", [appends, rewrites_in_place])
 def test_an_edit_between_any_two_calls_survives_the_plan_and_its_undo(small, name, edit):
     race(small, lambda: edit(small.folder.path / name))
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "MEMORY-ops.md", "MEMORY-general.md"])
+def test_an_append_between_any_two_calls_survives_tidy_and_its_undo(tidy, name):
+    race(tidy, lambda: appends(tidy.folder.path / name))
 
 
 def test_a_file_that_appears_between_any_two_calls_is_not_overwritten(small):
