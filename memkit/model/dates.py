@@ -91,7 +91,9 @@ def date_in_name(path: str) -> date | None:
 
 def dates_in(text: str, today: date) -> list[date]:
     """The dates in prose, in order. One without a year is the latest such day up to `today`."""
-    found = []
+    found: list[date] = []
+    if not _compiled(r"\d").search(text):
+        return found
     for match in _compiled(_DATE).finditer(text):
         readings = _readings(match, today)
         if len(readings) == 1 and not _is_look_alike(match):

@@ -57,11 +57,8 @@ class Folder:
     @cached_property
     def resolved(self) -> Mapping[str, tuple[Resolution, ...]]:
         """Parallel to `links`."""
-        resolve = self.resolver.resolve
-        return {
-            path: tuple([resolve(path, link) for link in links])
-            for path, links in self.links.items()
-        }
+        resolve_all = self.resolver.resolve_all
+        return {path: resolve_all(path, links) for path, links in self.links.items()}
 
     def targets(self, page: Page, piece: Piece) -> list[str]:
         """The files that an entry links, in order, each once."""

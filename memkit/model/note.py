@@ -41,6 +41,7 @@ class Note(NamedTuple):
     # Every frontmatter key that has a value, in lower case, nested under `metadata` or not.
     # None when the file has no frontmatter.
     keys: tuple[str, ...] | None = None
+    # The cache expects these two to come last.
     links: tuple[Link, ...] = ()
     problems: tuple[Problem, ...] = ()
 

@@ -87,6 +87,11 @@ def _table(pairs: Iterable[tuple[str, str]]) -> Table:
     return table
 
 
+def _each(respell: Callable[[str], str], names: Iterable[str]) -> list[str]:
+    """One call over all the names is many times quicker than a call for each."""
+    return respell("\0".join(names)).split("\0")
+
+
 def _ending_in(name: str, spelled: str) -> bool:
     return f"/{spelled}".endswith(f"/{name}")
 
@@ -127,14 +132,23 @@ class Resolver:
             return known
         if not target:
             return self._found(source, "self")
-        if link.syntax != "markdown" and len(paths := self._stems.get(target) or []) == 1:
-            known = self._by_target[target] = self._found(paths[0], "stem")
+        if link.syntax != "markdown" and (known := self._exact(target)):
+            self._by_target[target] = known
             return known
         place = source.rpartition("/")[0]
         key = (place, link.syntax, target)
         if key not in self._by_place:
             self._by_place[key] = self._resolve(*key)
         return self._by_place[key]
+
+    def resolve_all(self, source: str, links: Iterable[Link]) -> tuple[Resolution, ...]:
+        known = self._by_target.get
+        return tuple(
+            [
+                (link.syntax != "markdown" and known(link.target)) or self.resolve(source, link)
+                for link in links
+            ]
+        )
 
     def find(self, typed: str) -> Resolution:
         """The note, handoff or page that a user means by a path, stem, name or `[[link]]`."""
@@ -147,12 +161,21 @@ class Resolver:
             self._guesses[target] = self._likeliest.path_for(fold(_stem(target)))
         return self._guesses[target]
 
+    def _exact(self, target: str) -> Resolution | None:
+        """The first two steps for a plain name, which settle nearly every wikilink."""
+        paths, step = self._stems.get(target), "stem"
+        if not paths and "/" not in target and "." not in target:
+            paths, step = self._names.get(target), "name"
+        return self._found(paths[0], step) if paths and len(paths) == 1 else None
+
     def _resolve(self, place: str, syntax: str, target: str) -> Resolution:
         if syntax == "markdown":
             return _URL if is_url(target) else self._markdown(place, target)
         if "://" in target:
             return _URL
         if found := self._named(place, target):
+            if "/" not in target and _nfc(_bare(target)) not in self._rivals:
+                self._by_target[target] = found
             return found
         if target not in self._left_over:
             self._left_over[target] = self._outside(target) or self._matching(target)
@@ -251,7 +274,10 @@ class Resolver:
         yield "stem", self._path_endings.get(name, ()) if "/" in name else self._stems.get(name, ())
         yield "name", self._names.get(name, ())
         folded = fold(name)
-        yield "folded stem", self._folded_endings.get(folded, ())
+        yield (
+            "folded stem",
+            (self._folded_endings if "/" in name else self._folded_stems).get(folded, ()),
+        )
         yield "folded name", self._folded_names.get(folded, ())
         yield "alias", self._aliases.get(folded, ())
         yield "type prefix", self._unprefixed.get(folded, ())
@@ -294,6 +320,14 @@ class Resolver:
         return [*self._notes, *self._handoffs, *self._pages, *sorted(self._files)]
 
     @cached_property
+    def _all_stems(self) -> list[str]:
+        return [_bare(path.rpartition("/")[2]) for path in self._all]
+
+    @cached_property
+    def _all_names(self) -> dict[str, str]:
+        return {path: note.name for path, note in self._described if note.name}
+
+    @cached_property
     def _described(self) -> list[tuple[str, Note]]:
         return [*self._notes.items(), *self._handoffs.items()]
 
@@ -307,7 +341,11 @@ class Resolver:
 
     @cached_property
     def _stems(self) -> Table:
-        return _table((_nfc(_stem(path)), path) for path in self._all)
+        return _table(zip(_each(_nfc, self._all_stems), self._all, strict=False))
+
+    @cached_property
+    def _folded_stems(self) -> Table:
+        return _table(zip(_each(fold, self._all_stems), self._all, strict=False))
 
     @cached_property
     def _path_endings(self) -> Table:
@@ -319,11 +357,11 @@ class Resolver:
 
     @cached_property
     def _names(self) -> Table:
-        return _table((_nfc(note.name), path) for path, note in self._described if note.name)
+        return _table(zip(_each(_nfc, self._all_names.values()), self._all_names, strict=False))
 
     @cached_property
     def _folded_names(self) -> Table:
-        return _table((fold(note.name), path) for path, note in self._described if note.name)
+        return _table(zip(_each(fold, self._all_names.values()), self._all_names, strict=False))
 
     @cached_property
     def _aliases(self) -> Table:
@@ -332,8 +370,9 @@ class Resolver:
     @cached_property
     def _unprefixed(self) -> Table:
         pairs = []
-        for path, note in self._notes.items():
-            prefix, _, rest = fold(note.stem).partition("-")
+        stems = _each(fold, self._all_stems[: len(self._notes)])
+        for (path, note), stem in zip(self._notes.items(), stems, strict=False):
+            prefix, _, rest = stem.partition("-")
             if rest and (prefix in _USUAL_TYPES or prefix == note.type):
                 pairs.append((rest, path))
         return _table(pairs)
@@ -366,10 +405,10 @@ class Resolver:
 
     @cached_property
     def _likeliest(self) -> Likeliest:
-        paths = {fold(note.name): path for path, note in self._described if note.name}
+        paths = {name: found[-1] for name, found in self._folded_names.items()}
         nested = (path for path in self._notes if "/" in path)  # `kit-oven` for kit/oven.md
         paths.update((fold("-".join(_bare(path).split("/")[-2:])), path) for path in nested)
-        paths.update((fold(_stem(path)), path) for path in reversed(self._all))
+        paths.update({stem: found[0] for stem, found in self._folded_stems.items()})
         return Likeliest(paths)
 
 

@@ -15,6 +15,7 @@ from memkit.model.reading import parse_note
 from memkit.model.resolve import Resolver
 from memkit.store.elsewhere import list_elsewhere
 from memkit.store.location import Location
+from memkit.store.note_cache import NoteCache
 from memkit.store.walk import Listing, unreadable, walk
 
 
@@ -24,16 +25,19 @@ def read_folder(location: Location, *, remember: bool = True) -> Folder:
     pages = _pages_by_name(location, listing)
     notes: dict[str, Note] = {}
     handoffs: dict[str, Note] = {}
+    cache = NoteCache(location)
     for path in sorted(listing.markdown):
         if path not in pages:
             is_handoff = bool(handoff_prefix) and path.startswith(handoff_prefix)
-            note = _read_note(location, path, listing.markdown[path], is_handoff)
+            note = _read_note(location, path, listing.markdown[path], is_handoff, cache)
             (handoffs if is_handoff else notes)[path] = note
+    if remember:
+        cache.save()
 
     def resolver() -> Resolver:
         elsewhere = partial(list_elsewhere, location)
-        patterns = location.policy.links
-        return Resolver(notes, handoffs, list(pages), listing.others, patterns, elsewhere)
+        patterns, root = location.policy.links, location.root.as_posix()
+        return Resolver(notes, handoffs, list(pages), listing.others, patterns, elsewhere, root)
 
     links = resolver()
     if ROUTER in pages and (shards := _pages_by_links(location, pages[ROUTER], notes, links)):
@@ -80,13 +84,19 @@ def _read_bytes(location: Location, path: str) -> bytes:
         return file.readall()
 
 
-def _read_note(location: Location, path: str, status: os.stat_result, is_handoff: bool) -> Note:
+def _read_note(
+    location: Location, path: str, status: os.stat_result, is_handoff: bool, cache: NoteCache
+) -> Note:
     if status.st_size > location.policy.notes.max_bytes:
         return Note(path, problems=(_too_large(location, status),))
+    if note := cache.get(path, status, is_handoff):
+        return note
     try:
-        return parse_note(path, _read_bytes(location, path), handoff=is_handoff)
+        note = parse_note(path, _read_bytes(location, path), handoff=is_handoff)
     except OSError as error:
         return Note(path, problems=(unreadable(error),))
+    cache.put(note, status, is_handoff)
+    return note
 
 
 def _too_large(location: Location, status: os.stat_result) -> Problem:
