@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memkit.model.dates import dates_in
@@ -25,6 +25,11 @@ class Dated(NamedTuple):
 def latest(dates: Iterable[Dated | None]) -> Dated | None:
     """Of equal days the first wins, so list the most telling source first."""
     return max((dated for dated in dates if dated), key=lambda dated: dated.day, default=None)
+
+
+@lru_cache(maxsize=64)  # every entry of a section asks about the same few headings
+def day_of_heading(heading: str, today: date) -> date | None:
+    return max(dates_in(heading, today), default=None)
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,8 @@ class Clocks:
         if days := dates_in(entry.text, self.today):
             return Dated(max(days), "date in the entry")
         for heading in reversed(entry.headings):
-            if days := dates_in(heading.text, self.today):
-                return Dated(max(days), "date in its heading")
+            if day := day_of_heading(heading.text, self.today):
+                return Dated(day, "date in its heading")
         return None
 
     @cached_property

@@ -1,8 +1,10 @@
 """Cut a router, shard or archive into pieces. Joined again, the pieces are the text."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from memkit.model.markers import Block, closed_fences
@@ -42,7 +44,7 @@ _BOLD_LINE = re.compile(r"\s*\*\*[^*\[\n]{1,80}\*\*\s*")
 _OPENS_WITH_LINK = re.compile(r"\**\[")
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Piece:
     kind: Kind
     start: int  # index of its first line
@@ -59,13 +61,13 @@ class Piece:
     def is_entry(self) -> bool:
         return self.kind in ENTRY_KINDS
 
-    @property
+    @cached_property
     def words(self) -> str:
         """What a heading says."""
         first = self.text.partition("\n")[0]
         return first.strip().strip("#").strip().strip("*").strip()
 
-    @property
+    @cached_property
     def identity(self) -> str:
         """Equal for the same text in two files, whatever their line ends."""
         return self.text.replace("\r\n", "\n").rstrip()
@@ -111,8 +113,7 @@ class _Cutter:
         self.fences = closed_fences(lines)
         self.generated = {block.start: block.end for block in blocks}
         self.shapes = [self._shape(index) for index in range(len(lines))] + ["end"]
-        closers = (index for index in reversed(range(len(lines))) if "-->" in lines[index])
-        self.last_closer = next(closers, -1)
+        self.closers = [index for index, line in enumerate(lines) if "-->" in line]
 
     def _shape(self, index: int) -> str:
         line = self.lines[index]
@@ -168,12 +169,11 @@ class _Cutter:
         return index
 
     def _comment(self, start: int) -> _Span:
-        last = start
-        while last < self.last_closer and "-->" not in self.lines[last]:
-            last += 1
-            if last in self.generated:
-                return "fixed", start, start + 1, 0
-        return "fixed", start, last + 1, 0
+        """A comment that never closes, or only in one of memkit's markers, is just its line."""
+        nearest = bisect_left(self.closers, start)
+        if nearest == len(self.closers) or self.closers[nearest] in self.generated:
+            return "fixed", start, start + 1, 0
+        return "fixed", start, self.closers[nearest] + 1, 0
 
     def _item_end(self, start: int) -> int:
         """A list item runs on through indented lines, and through text directly below it."""
@@ -205,11 +205,10 @@ class _Cutter:
         return end, items
 
     def _prose(self, start: int) -> list[_Span]:
+        if level := self._underlined_level(start):
+            return [("heading", start, start + 2, level)]
         end = self._run_end(start, "text")
         first, single = self.lines[start], end == start + 1
-        if start + 1 < len(self.lines) and (line := _UNDERLINE.fullmatch(self.lines[start + 1])):
-            if len(first) <= 80 and not first.rstrip().endswith((".", "。")):
-                return [("heading", start, start + 2, 1 if line[1][0] == "=" else 2)]
         following = self._run_end(end, "blank")
         shape = self.shapes[following]
         paragraphs = self._paragraphs(start, end)
@@ -222,6 +221,16 @@ class _Cutter:
         elif single and shape in ("bullet", "numbered") and _BOLD_LINE.fullmatch(first):
             return [("heading", start, end, LABEL_LEVEL)]
         return paragraphs
+
+    def _underlined_level(self, start: int) -> int:
+        """0 unless the line is a heading. A sentence above dashes is a sentence above a rule."""
+        line = self.lines[start]
+        if start + 1 == len(self.lines) or len(line) > 80 or line.rstrip().endswith((".", "。")):
+            return 0
+        underline = _UNDERLINE.fullmatch(self.lines[start + 1])
+        if not underline:
+            return 0
+        return 1 if underline[1][0] == "=" else 2
 
     def _introduced_end(self, start: int) -> int | None:
         """The end of what a colon introduces, if that belongs with the sentence."""

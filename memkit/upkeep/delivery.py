@@ -67,25 +67,31 @@ def _new_parts(
 
 def _end_of_room(page: Page, parcels: Sequence[Parcel], start: int, limit: int) -> int:
     """One past the last parcel that fits. An empty part takes one of any size."""
-    size = units(page.text)
+    size = sum(_weight(piece, limit) for piece in page.pieces)
     seen: set[Piece] = set()
     for index in range(start, len(parcels)):
         parcel = parcels[index]
         pieces = {*parcel.headings, parcel.entry, *parcel.rules} - seen
         seen |= pieces
-        size += sum(units(piece.text) + 4 for piece in pieces)  # with a gap and a line end
+        size += sum(_weight(piece, limit) + 4 for piece in pieces)  # with a gap and a line end
         if size > limit and (index > start or page.entries):
             return index
     return len(parcels)
 
 
+def _weight(piece: Piece, limit: int) -> int:
+    """Headings are copied to every part, so a huge one must not leave room for just one entry."""
+    size = units(piece.text)
+    return min(size, limit // 8) if piece.kind == "heading" else size
+
+
 def overflow(page: Page, limit: int) -> list[Piece]:
     """The entries that make a shard too large for one read. The first always stays."""
-    if units(page.text) <= limit:
+    if units(page.text) <= limit or sum(_weight(p, limit - _SLACK) for p in page.pieces) <= limit:
         return []
     size, beyond = 0, []
     for piece in page.pieces:
-        size += units(piece.text)
+        size += _weight(piece, limit - _SLACK)
         if size > limit - _SLACK and piece.is_entry and piece is not page.entries[0]:
             beyond.append(piece)
     return beyond

@@ -21,13 +21,13 @@ _MOST_PARTS = 4
 
 
 def short_header(folder: Folder) -> list[str]:
-    counts = [count(len(folder.notes), "note")]
-    for number, noun in (
-        (len(folder.handoffs), "handoff"),
-        (len(families(folder)), "shard"),
-        (len(folder.pages_of("archive")), "archive"),
-    ):
-        counts += [count(number, noun)] if number else []
+    numbers = {
+        "note": len(folder.notes),
+        "handoff": len(folder.handoffs),
+        "shard": len(families(folder)),
+        "archive": len(folder.pages_of("archive")),
+    }
+    counts = [count(number, noun) for noun, number in numbers.items() if number] or ["0 notes"]
     index = index_path(folder)
     return [f"{', '.join(counts)}: all listed in {link(index, index)}."]
 
@@ -51,7 +51,7 @@ def _shard_line(folder: Folder, parts: Sequence[Page]) -> str:
     links = [link(first.path, first.path)]
     links += [link(page.path[:-3].rpartition("-")[2], page.path) for page in others[-_MOST_PARTS:]]
     entries = count(sum(len(page.entries) for page in parts), "entry", "entries")
-    return f"- {', '.join(links)} ({entries}). Load for: {when_to_load(folder, first)}"
+    return f"- {', '.join(links)} ({entries}). Load for: {when_to_load(folder, parts[-1])}"
 
 
 def with_header(router: Page, header: Sequence[str], text: str | None = None) -> str:

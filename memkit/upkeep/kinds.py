@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from memkit.model.clocks import Clocks, Dated
@@ -128,8 +128,7 @@ class _Sections:
         }
 
     def say(self, entry: Piece, words: Words) -> bool:
-        search = _any_word(words).search
-        return any(search(heading.words) for heading in entry.headings or self.title)
+        return any(_says(heading.words, words) for heading in entry.headings or self.title)
 
     def active_list(self, entry: Piece) -> Piece | None:
         return next((h for h in entry.headings or self.title if h in self.active), None)
@@ -148,7 +147,9 @@ def _opening(page: Page, sections: _Sections, clocks: Clocks) -> set[Piece]:
         if piece.kind not in ("paragraph", "quote"):
             break
         too_long = lines > _OPENING_LINES or size > _OPENING_UNITS
-        if opening and (too_long or dates_in(piece.text, clocks.today)):
+        # "Last updated: May 3" may open a page. A long dated paragraph is the first of a log.
+        may_be_dated = not opening and size <= _SHORT_UNITS
+        if (opening and too_long) or (not may_be_dated and dates_in(piece.text, clocks.today)):
             break
         opening.append(piece)
     for heading, piece in pairwise(pieces):
@@ -167,6 +168,11 @@ def _whole(word: str) -> str:
     before = "(?<![A-Za-z])" if word[:1].isascii() else ""
     after = "(?![A-Za-z])" if word[-1:].isascii() else ""
     return before + re.escape(word) + after
+
+
+@lru_cache(maxsize=64)  # every entry of a section asks about the same few headings
+def _says(heading: str, words: Words) -> bool:
+    return bool(_any_word(words).search(heading))
 
 
 @cache

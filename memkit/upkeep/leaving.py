@@ -38,7 +38,7 @@ def active_headings(folder: Folder, page: Page) -> set[Piece]:
 def leaving_router(
     folder: Folder, router: Page, clocks: Clocks, *, acting: bool = False
 ) -> list[Leaver]:
-    """`acting` says that this run already found the router too full, so it goes on to the target."""
+    """With `acting`, this run already found the router too full, and goes on to the target."""
     cap = folder.policy.router
     scale = _Scale(folder, router)
     acting = acting or is_too_full(folder, router)
@@ -59,9 +59,9 @@ def leaving_router(
     chosen = scale.shed(of(Rank.RETIRED, Rank.IDLE, Rank.UNDATED), cap.target_percent, full)
     # Where pinned text rules the usual mark out, hide no more than the cap itself demands.
     lightest = scale.load([one.entry for one in of(Rank.RECENT, Rank.STANDING)], short)
-    for percent in (cap.recent_percent, 100):
+    for percent, header in ((cap.recent_percent, full), (100, short)):
         if within(lightest, percent, cap):
-            chosen += scale.shed(of(Rank.RECENT), percent, full)
+            chosen += scale.shed(of(Rank.RECENT), percent, header)
             chosen += scale.shed(of(Rank.STANDING), percent, short)
             break
     return leavers + [Leaver(router, one.entry, "cap", one.rank, one.used) for one in chosen]

@@ -6,7 +6,7 @@ from datetime import date
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from memkit.model.dates import dates_in
+from memkit.model.clocks import day_of_heading
 from memkit.model.entries import Piece
 from memkit.model.folder import Folder
 from memkit.model.note import Note
@@ -52,7 +52,7 @@ class _Routing:
         yield from (self._linking.get(note.path) for note in notes)
         yield self._among_neighbours(notes)
         for heading in reversed(parcel.headings):
-            if not dates_in(heading.text, self.today):
+            if not day_of_heading(heading.text, self.today):
                 enough = self.leaving[heading] >= self.folder.policy.shards.heading_entries
                 topic = slug(heading.words)
                 yield self._topic(topic) if enough else self.topics.get(topic)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from memkit.model.escaping import inline, label, plain
 from memkit.model.folder import Folder, files_named
@@ -14,10 +16,12 @@ from memkit.model.text import shorten
 GENERAL = "general"
 _TOPIC_CHARS = 32
 _WHEN_CHARS = 100  # twelve of these load on every turn
+_NAME_CHARS, _MOST_NAMES = 46, 20
 _WHEN_LINE = re.compile(r"[\s>*_-]*(?:when to (?:load|read)|load when)[*_ ]*[:：][*_ ]*(.+)", re.I)
 _PREFIX = re.compile(r"^(?:memory|index|shard)[-_.]", re.IGNORECASE)
 
 
+@lru_cache(maxsize=64)  # asked once for every entry under a heading
 def slug(words: str) -> str:
     text = unicodedata.normalize("NFC", plain(words)).lower()
     joined = "-".join(re.findall(r"[^\W_]+", text))
@@ -78,10 +82,21 @@ def stated_in_shard(shard: Page) -> str:
 
 
 def _from_contents(page: Page) -> str:
-    """Its headings or, without any, its newest entries."""
-    headings = [piece.words for piece in page.pieces if piece.kind == "heading"]
-    names = headings[:20] or [label(entry.text, 32) for entry in reversed(page.entries[-6:])]
-    return "; ".join(dict.fromkeys(names)) or topic_of(page.family)
+    """Its largest sections, the newest of equals first, or else its newest entries."""
+    newest_first = page.entries[::-1]
+    sizes = Counter(entry.headings[-1].words for entry in newest_first if entry.headings)
+    names = [label(words, _NAME_CHARS) for words, _ in sizes.most_common(_MOST_NAMES)]
+    loose = [entry for entry in newest_first if not entry.headings][:_MOST_NAMES]
+    names += [label(entry.text, _NAME_CHARS) for entry in loose]
+    return _as_many_as_fit(list(dict.fromkeys(filter(None, names)))) or topic_of(page.family)
+
+
+def _as_many_as_fit(names: Sequence[str]) -> str:
+    line = "; ".join(names)
+    while len(line) > _WHEN_CHARS:
+        names = names[:-1]
+        line = "; ".join([*names, "…"])
+    return line
 
 
 def with_opening(folder: Folder, page: Page) -> Page:

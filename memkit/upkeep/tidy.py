@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from memkit.model.clocks import Clocks
+from memkit.model.entries import Piece
 from memkit.model.folder import Folder
 from memkit.model.page import Page, Role
 from memkit.upkeep.delivery import deliver, overflow
@@ -93,7 +94,7 @@ def _move(
         for parcel, family in zip(parcels, families(page, parcels), strict=True):
             by_family.setdefault(family, []).append(parcel)
     folder = folder.with_pages(pages) if leavers else folder
-    destinations = {}
+    destinations: dict[Piece, str] = {}
     for family, parcels in by_family.items():
         folder, where = deliver(folder, role, family, parcels, sources=by_page)
         destinations.update(where)

@@ -1,0 +1,90 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+CORPUS = Path(__file__).parents[3] / "shared/corpora/memory-containers"
+
+
+def said(ran):
+    return " ".join(ran.out.split())
+
+
+def bullets(words, number):
+    return "".join(f"- {words} {index}\n" for index in range(number))
+
+
+def test_it_says_what_moved_where_and_by_which_date(memkit, folder):
+    folder.note("oven", date="2030-05-01")
+    folder.write("MEMORY.md", "## Active\n- [Oven](oven.md) — runs hot\n")
+
+    out = said(memkit("tidy", folder))
+
+    assert "Router was 1% (2/200 lines" in out
+    assert "Router now 1% (3/200 lines" in out
+    assert (
+        "Moved 1 entry to MEMORY-general.md, from the active list: "
+        "Oven: idle 45 days (2030-05-01, `date` field)"
+    ) in out
+
+
+def test_a_dry_run_records_nothing_anywhere(memkit, folder, home):
+    folder.write("MEMORY.md", bullets("fact", 250))
+    before = folder.snapshot()
+
+    assert "Would move" in memkit("tidy", folder, "--dry-run").out
+    assert folder.snapshot() == before
+    assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_pinned_text_that_fills_the_cap_is_an_error(memkit, folder):
+    router = "## Pinned\n" + bullets("fact", 210)
+    folder.write("MEMORY.md", router)
+
+    ran = memkit("tidy", folder)
+
+    assert ran.code == 1
+    assert "error: pinned text alone fills the cap" in said(ran)
+    assert folder.read("MEMORY.md") == router
+
+
+def test_the_header_shrinks_before_a_standing_entry_moves(memkit, folder):
+    folder.write("MEMORY-ops.md", "- a fact\n")
+    folder.write("MEMORY.md", bullets("NEVER do", 179))
+
+    ran = memkit("tidy", folder)
+
+    assert "No entry moved" in ran.out
+    assert "stays above 80%: its entries are 179 standing" in said(ran)
+    assert "MEMORY-ops.md" not in folder.read("MEMORY.md")
+
+
+def test_moving_a_standing_entry_comes_with_a_warning(memkit, folder):
+    folder.write("MEMORY.md", bullets("NEVER do", 181))
+
+    ran = memkit("tidy", folder)
+
+    assert ran.code == 0
+    assert "warning: 2 standing entries left the router, and a rule that is not" in said(ran)
+
+
+def test_damaged_markers_stop_it_with_nothing_changed(memkit, folder):
+    folder.write("MEMORY.md", "<!-- memkit:begin header -->\n" + bullets("fact", 250))
+    before = folder.snapshot()
+
+    ran = memkit("tidy", folder)
+
+    assert (ran.code, folder.snapshot()) == (2, before)
+    assert "MEMORY.md:1" in ran.err
+
+
+@pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus is not here")
+def test_no_entry_moves_in_a_healthy_real_folder(memkit, tmp_path):
+    copy = shutil.copytree(CORPUS, tmp_path / "copy", copy_function=shutil.copyfile)
+    for directory in (copy, *filter(Path.is_dir, copy.rglob("*"))):
+        directory.chmod(0o755)
+    (router,) = copy.rglob("MEMORY.md")
+
+    ran = memkit("tidy", router.parent, "--json")
+
+    assert (ran.code, ran.json["moves"]) == (0, [])

@@ -1,0 +1,14 @@
+"""Read a scratch folder as the commands do."""
+
+from memkit.cli.options import chosen_location
+from memkit.store.observations import read_clocks
+from memkit.store.read import read_folder
+
+
+def read(scratch, router="", policy=""):
+    """The folder with this router and policy, and its clocks."""
+    scratch.write("MEMORY.md", router)
+    scratch.write("memkit.yaml", policy)
+    location = chosen_location(scratch.path, None)
+    folder = read_folder(location)
+    return folder, read_clocks(location, folder)

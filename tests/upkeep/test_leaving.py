@@ -1,0 +1,53 @@
+import pytest
+
+from memkit.upkeep.leaving import leaving_router
+from tests.upkeep.folders import read
+
+
+def leaving(scratch, router, policy="router: {max_lines: 100}"):
+    folder, clocks = read(scratch, router, policy)
+    return [(one.entry.line, one.cause) for one in leaving_router(folder, folder.router, clocks)]
+
+
+def bullets(words, number):
+    return "".join(f"- {words} item {index}\n" for index in range(number))
+
+
+def test_only_the_active_list_decays_while_there_is_room(folder):
+    router = "## Done\n- 2020-01-01 a\n## Active\n- 2020-01-01 b\n- c\n- 2020-01-01 NEVER d\n"
+
+    assert leaving(folder, router) == [(4, "decay")]
+
+
+def test_a_retired_entry_leaves_the_active_list_at_once(folder):
+    folder.note("a", status="superseded", date="2030-06-15")
+
+    assert leaving(folder, "## Active\n- [A](a.md)\n") == [(2, "decay")]
+
+
+def test_an_active_list_is_cut_to_its_target_in_the_order_of_leaving(folder):
+    router = "## Active\n" + bullets("2030-06-14", 15) + "- 2030-06-10 older\n- undated\n"
+
+    assert leaving(folder, router) == [(18, "active-list"), (17, "active-list")]
+
+
+@pytest.mark.parametrize(
+    ("words", "entries", "left"),
+    [
+        ("2020-01-01", 78, 78),
+        ("2020-01-01", 79, 69),
+        ("undated", 79, 69),
+        ("2030-06-14", 89, 89),
+        ("2030-06-14", 120, 89),
+        ("NEVER", 120, 89),
+    ],
+)
+def test_each_rank_leaves_down_to_its_own_mark_counting_the_header(folder, words, entries, left):
+    assert entries - len(leaving(folder, bullets(words, entries))) == left
+
+
+def test_beside_much_pinned_text_recent_entries_leave_only_for_the_cap(folder):
+    folder.write("MEMORY-ops.md", "- a fact\n")
+    router = bullets("2030-06-14", 10) + "## Pinned\n" + bullets("fixed", 92)
+
+    assert len(leaving(folder, router)) == 10 + 93 + 1 - 100
