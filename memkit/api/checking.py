@@ -31,8 +31,8 @@ def check_folder(
         raise MemkitError(f"there is no baseline at {path}; make one with --update-baseline")
     known = {} if raw is None else baseline.from_bytes(raw, str(path))
     survey, findings = _all_findings(location, remember)
-    new = tuple(finding for finding in findings if not baseline.is_known(finding, known))
-    return Drift(survey, new, len(findings) - len(new))
+    new, silenced = baseline.less_known(findings, known)
+    return Drift(survey, tuple(new), silenced)
 
 
 def update_baseline(
@@ -47,7 +47,8 @@ def update_baseline(
         survey, findings = _all_findings(location, not dry_run)
         kept = {check: subjects for check, subjects in others.items() if check not in CHECKS}
         after = baseline.to_bytes({**kept, **baseline.baseline_of(findings)})
-        return (Change(path, before, after, "the baseline"),), Drift(survey, (), len(findings))
+        plan = () if after == before else (Change(path, before, after, "the baseline"),)
+        return plan, Drift(survey, (), baseline.unfolded_count(findings))
 
     writable = location.also_allowing(path) if baseline_file else location
     return run_plan(writable, "drift --update-baseline", planner, dry_run=dry_run)

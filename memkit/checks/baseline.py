@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from memkit.checks.folding import Folded, folded
 from memkit.model.errors import MemkitError
 from memkit.model.findings import Finding
 from memkit.model.masking import mask
@@ -20,6 +22,22 @@ def _subjects(finding: Finding) -> set[str]:
 
 def is_known(finding: Finding, baseline: Baseline) -> bool:
     return finding.check in baseline and _subjects(finding) <= baseline[finding.check]
+
+
+def less_known(findings: Sequence[Finding], baseline: Baseline) -> tuple[list[Finding], int]:
+    """What is new, and how many findings are known. One new among 200 old stands alone."""
+    new: list[Finding] = []
+    for finding in findings:
+        if isinstance(finding, Folded) and finding.check in baseline:
+            parts = [replace(part, severity=finding.severity) for part in finding.parts]
+            new += folded([part for part in parts if not is_known(part, baseline)], finding.what)
+        elif not is_known(finding, baseline):
+            new.append(finding)
+    return new, unfolded_count(findings) - unfolded_count(new)
+
+
+def unfolded_count(findings: Sequence[Finding]) -> int:
+    return sum(len(finding.parts) if isinstance(finding, Folded) else 1 for finding in findings)
 
 
 def baseline_of(findings: Sequence[Finding]) -> Baseline:

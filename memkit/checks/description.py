@@ -6,7 +6,7 @@ A note with no frontmatter at all is valid, and gets only a notice.
 from collections.abc import Iterator
 
 from memkit.checks.folding import folded
-from memkit.checks.survey import Survey
+from memkit.checks.survey import Survey, is_broken
 from memkit.model.findings import Finding
 
 NAME = "description"
@@ -18,7 +18,7 @@ def check(survey: Survey) -> Iterator[Finding]:
         return  # `frontmatter` reports it
     lacking, bare = [], []
     for path, note in survey.folder.notes.items():
-        if note.description or any(p.kind in ("unreadable", "frontmatter") for p in note.problems):
+        if note.description or is_broken(note):
             continue
         if note.keys is None:
             fix = "add frontmatter with `name:` and `description:`"

@@ -5,8 +5,8 @@ The note stays listed with whatever could be read.
 
 from collections.abc import Iterator
 
-from memkit.checks.folding import folded
-from memkit.checks.survey import Survey
+from memkit.checks.folding import folded, folded_by_message
+from memkit.checks.survey import Survey, is_broken
 from memkit.model.findings import Finding
 from memkit.model.folder import Folder, says_retired
 from memkit.model.text import shorten
@@ -15,9 +15,10 @@ NAME = "frontmatter"
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    for path, problem in survey.problems("frontmatter"):
-        subjects = (f"{path}: {problem.message}",)
-        yield Finding(NAME, "warning", path, problem.line, problem.message, problem.fix, subjects)
+    yield from folded_by_message(
+        Finding(NAME, "warning", path, line, message, fix, (f"{path}: {message}",))
+        for path, (_, line, message, fix) in survey.problems("frontmatter")
+    )
     for key in survey.folder.policy.notes.required_keys:
         yield from folded(_lacking(survey.folder, key), f"notes lack the required key `{key}`")
     yield from folded(_unknown_statuses(survey.folder), "notes have a status that is not listed")
@@ -28,7 +29,7 @@ def _lacking(folder: Folder, key: str) -> list[Finding]:
     return [
         Finding(NAME, "warning", path, 1, message, fix, (f"{path}: {key}",))
         for path, note in folder.notes.items()
-        if key.lower() not in (note.keys or ()) and not note.problems
+        if key.lower() not in (note.keys or ()) and not is_broken(note)
     ]
 
 

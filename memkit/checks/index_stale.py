@@ -19,7 +19,8 @@ def check(survey: Survey) -> Iterator[Finding]:
         return
     top = index_path(survey.folder)
     if not survey.is_indexed:
-        yield Finding(NAME, "notice", top, 1, "no index has been generated yet", "memkit index")
+        message = "no index has been generated yet"
+        yield Finding(NAME, "notice", top, 1, message, "memkit index", ("never generated",))
         return
     paths = [change.path.relative_to(survey.folder.root).as_posix() for change in survey.index_plan]
     path = top if top in paths else paths[0]

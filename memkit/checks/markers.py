@@ -18,4 +18,5 @@ def check(survey: Survey) -> Iterator[Finding]:
         yield Finding("markers", "error", page.path, damage.line, damage.problem, fix)
     if not damaged and isinstance(survey.generated, MemkitError):
         message = f"`memkit index` cannot run: {survey.generated}"
-        yield Finding("markers", "error", ROUTER, 1, message, "do that, then run memkit index")
+        path = next((p for p in survey.folder.pages if f": {p} " in message), ROUTER)
+        yield Finding("markers", "error", path, 1, message, "do that, then run memkit index")

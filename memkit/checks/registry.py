@@ -1,4 +1,4 @@
-"""Every check, in the order of the report. To add one: a file, a line here, a line in the policy."""
+"""Every check, in the order of the report. To add one: a file, a line here and in the policy."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace

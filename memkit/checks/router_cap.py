@@ -8,10 +8,11 @@ notice when everything left is recent, standing or pinned, so that `tidy` would 
 from collections.abc import Iterator
 
 from memkit.checks.survey import Survey
-from memkit.model.cap import Load
+from memkit.model.entries import Piece
 from memkit.model.escaping import label
 from memkit.model.findings import Finding, count
-from memkit.model.page import ROUTER, Page
+from memkit.model.observations import entry_key
+from memkit.model.page import ROUTER
 from memkit.upkeep.fill import describe, reaches
 
 NAME = "router-cap"
@@ -23,8 +24,11 @@ def check(survey: Survey) -> Iterator[Finding]:
     if not router or not load:
         return
     if load.first_cut_line:
-        message = f"over the cap, at {describe(load, cap)}. {_what_is_cut(router, load)}"
-        yield Finding(NAME, "error", ROUTER, load.first_cut_line, message, "memkit tidy", ("over",))
+        cut = [entry for entry in router.entries if entry.end >= load.first_cut_line]
+        message = f"over the cap, at {describe(load, cap)}. {_what_is_cut(cut)}"
+        # By entry, so that a baseline does not hide the next one to be cut.
+        subjects = ("over", *map(entry_key, cut))
+        yield Finding(NAME, "error", ROUTER, load.first_cut_line, message, "memkit tidy", subjects)
     elif reaches(load, cap.act_percent, cap):
         message = f"near the cap, at {describe(load, cap)}"
         if survey.leaving_router:
@@ -35,8 +39,7 @@ def check(survey: Survey) -> Iterator[Finding]:
             yield Finding(NAME, "notice", ROUTER, 1, message, fix, ("near",))
 
 
-def _what_is_cut(router: Page, load: Load) -> str:
-    cut = [entry for entry in router.entries if entry.end >= (load.first_cut_line or 0)]
+def _what_is_cut(cut: list[Piece]) -> str:
     if not cut:
         return "Nothing from this line on loads"
     shown = cut if len(cut) <= 2 * _NAMED else cut[:_NAMED] + cut[-_NAMED:]

@@ -10,12 +10,17 @@ from memkit.model.clocks import Clocks
 from memkit.model.errors import MemkitError
 from memkit.model.findings import Finding
 from memkit.model.folder import Folder
-from memkit.model.note import Link, Problem
+from memkit.model.note import Link, Note, Problem
 from memkit.model.page import Page
 from memkit.model.plan import Plan
 from memkit.upkeep.generate import Generated, generate, plan_between
 from memkit.upkeep.leaving import Leaver, leaving_router
 from memkit.upkeep.reach import reachable
+
+
+def is_broken(note: Note) -> bool:
+    """Whether its keys could not all be read, which is then the one thing to report."""
+    return any(problem.kind in ("unreadable", "frontmatter") for problem in note.problems)
 
 
 @dataclass(frozen=True)

@@ -25,12 +25,9 @@ def check(survey: Survey) -> Iterator[Finding]:
     notes = [path for path in folder.notes if path not in survey.reached]
     pages = [p.path for p in folder.pages_of("shard", "archive") if p.path not in survey.reached]
     if lost := [*pages, *notes]:
-        numbers = ((len(notes), "note"), (len(pages), "shard or archive"))
-        what = " and ".join(
-            count(number, noun, noun.replace(" or", "s or") + "s")
-            for number, noun in numbers
-            if number
-        )
+        counted = [count(len(notes), "note")] if notes else []
+        counted += [count(len(pages), "shard or archive", "shards or archives")] if pages else []
+        what = " and ".join(counted)
         message = f"{what} cannot be reached from the part of the router that loads: {some(lost)}"
         yield Finding("unreachable", "warning", lost[0], 1, message, _fix(survey), tuple(lost))
 

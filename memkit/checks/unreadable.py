@@ -5,6 +5,7 @@ A router that is not UTF-8 is an error, since the client reads it as UTF-8 whate
 
 from collections.abc import Iterator
 
+from memkit.checks.folding import folded_by_message
 from memkit.checks.survey import Survey
 from memkit.model.findings import Finding
 from memkit.model.page import Page
@@ -14,8 +15,10 @@ _FIX = "save it as UTF-8"
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    for path, problem in survey.problems("unreadable", "encoding"):
-        yield Finding(NAME, "warning", path, problem.line, problem.message, problem.fix)
+    yield from folded_by_message(
+        Finding(NAME, "warning", path, line, message, fix)
+        for path, (_, line, message, fix) in survey.problems("unreadable", "encoding")
+    )
     for page in survey.folder.pages.values():
         yield from _encoding(page)
 

@@ -44,10 +44,10 @@ def index(
     }
     lines = [folder_line(kept.after)]
     if not outcome.plan:
-        lines.append("The index is up to date.")
+        lines += [*kept.replaced, "The index is up to date."]
     elif check and not dry_run:
         stale = some([shown(location, change.path) for change in outcome.plan], 5)
-        lines += [f"Out of date: {stale}", "  fix: memkit index"]
+        lines += [f"Out of date: {stale}", "  fix: memkit index" + " --adopt" * adopt]
     else:
         lines += [*kept.replaced, *change_lines(location, outcome)]
     finish(Report(data, lines + _remarks(kept), int(check and bool(outcome.plan))), json)

@@ -9,7 +9,7 @@ from memkit.model.text import split_lines
 
 _MARKER = re.compile(r" {0,3}<!--\s*memkit:(begin|end)\s+([\w.-]+)\s*-->\s*")
 _MARKER_START = re.compile(r" {0,3}<!--\s*memkit:(?:begin|end)\b")
-_FENCE = re.compile(r" {0,3}(`{3,}(?![^\n]*`)|~{3,})")
+_FENCE = re.compile(r" {0,3}(`{3,}+(?![^\n]*`)|~{3,})")
 
 
 class Block(NamedTuple):

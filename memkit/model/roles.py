@@ -12,7 +12,8 @@ INDEX = "INDEX.md"
 INDEX_BESIDE_LOWER_CASE = "INDEX-all.md"
 
 _SHARD_NAME = re.compile(r"MEMORY[-_.].+\.md")
-_LIST_NAME = re.compile(r"(?:^|[-_. /])(?:index|shard|archive|memory)(?:[-_. ]|$)", re.IGNORECASE)
+_LIST_NAME = re.compile(r"(?:^memory|(?:^|[-_. /])(?:index|shard|archive))[-_. ]", re.IGNORECASE)
+_LIST_LINE = re.compile(r"\s*(?:[-*+]\s|[0-9]+[.)]\s|[|•・]|[*_]*\[)")
 _ARCHIVE_NAME = re.compile(r"archive|アーカイブ|归档|歸檔", re.IGNORECASE)
 _SHARD_TABLE = re.compile(r"shard|when to (?:load|read)|(?:load|read) when", re.IGNORECASE)
 _LIST_TYPES = ("", "index", "shard", "archive", "moc")
@@ -37,9 +38,10 @@ def role_by_name(page: Page, note: Callable[[], Note], policy: Policy, memory: b
         return "router"
     if role := _role_in_policy(path, policy):
         return role
-    if _SHARD_NAME.fullmatch(path) and "/" not in path:
-        if page.blocks or note().type in _LIST_TYPES or _mostly_links(page, _LEAST_LINKS, bool):
-            return shard_or_archive(path)
+    if "/" in path or not _SHARD_NAME.fullmatch(path):
+        return None
+    if page.blocks or note().type in _LIST_TYPES or _mostly_links(page, _LEAST_LINKS, bool):
+        return shard_or_archive(path)
     return None
 
 
@@ -70,7 +72,9 @@ def lists_notes(page: Page, is_note: Callable[[Link], bool]) -> bool:
 
 
 def _mostly_links(page: Page, least: int, is_note: Callable[[Link], bool]) -> bool:
-    linked = {link.line for link in page.links if is_note(link)}
+    """Links in prose do not count: a note that explains its neighbours is still a note."""
+    cited = {link.line for link in page.links if is_note(link)}
+    linked = [line for line in cited if _LIST_LINE.match(page.lines[line - 1])]
     items = [
         index + 1
         for entry in page.entries

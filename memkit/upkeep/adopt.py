@@ -6,25 +6,34 @@ wording exists nowhere else.
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from memkit.model.entries import Piece
-from memkit.model.escaping import plain
-from memkit.model.findings import count
+from memkit.model.escaping import label, plain
+from memkit.model.findings import count, some
 from memkit.model.folder import Folder
 from memkit.model.markers import newline_of
+from memkit.model.note import Note
 from memkit.model.page import Page
+from memkit.model.reading import parse_note
+from memkit.model.roles import role_by_name
 from memkit.upkeep.counts import TypedCount, typed_counts
 from memkit.upkeep.shards import stated_in_shard
 from memkit.upkeep.splice import take, without
 
 _OPENS_WITH_LINK = re.compile(r"\s*(?:[-*+]|[0-9]+[.)]|\|)\s*[*`]*\[")
+_SHORT_LINK = re.compile(r"\[[^\[\]]{0,40}\]\([^()]*\)")
+_DATE = re.compile(r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}")
+_SIZE = re.compile(r"~?[0-9,]+(?: (?:entries|entry|notes?|files?|lines?))?")
+_SMALL_WORDS = frozenset(("a", "an", "the", "and", "of", "active", "current", "draft"))
 _TABLE_HEAD_LINES = 2
+_LABEL_WORDS = 3
 
 
 @dataclass(frozen=True)
 class Adopted:
     folder: Folder
-    replaced: tuple[str, ...]  # a line for the user about each thing taken over
+    replaced: tuple[str, ...]  # a line for the user about each thing taken over or kept
 
 
 def adopt(folder: Folder) -> Adopted:
@@ -52,30 +61,59 @@ def _rows(entry: Piece) -> list[Piece]:
 
 
 def _adopt_list(folder: Folder, page: Page, replaced: list[str]) -> Folder:
-    def lists_one_file(row: Piece) -> bool:
-        links, targets = page.links_in(row), folder.targets(page, row)
-        known = len(targets) == 1 and any(
-            targets[0] in of for of in (folder.notes, folder.handoffs)
-        )
-        return (
-            known
-            and len(links) == 1
-            and (row.kind == "table" or bool(_OPENS_WITH_LINK.match(row.text)))
-        )
+    notes = folder.notes.values()
+    policy = folder.policy.notes
+    statuses = {*(note.status for note in notes), *policy.statuses, *policy.retired_statuses}
+    expected = _words(" ".join(statuses)) | _SMALL_WORDS
+    listed, kept = [], []
+    for entry in page.entries:
+        rows = _list_rows(entry)
+        files = [note for row in rows if (note := _listed_file(folder, page, row))]
+        if not rows or len(files) < len(rows):
+            continue
+        if any(_says_more(row, note, expected) for row, note in zip(rows, files, strict=True)):
+            kept.append(entry)
+        else:
+            listed.append(entry)
+    if listed:
+        total = sum(len(page.links_in(entry)) for entry in listed)
+        replaced.append(f"{page.path}: replaced a hand-kept list of {count(total, 'note')}")
+    if kept:
+        names = some([f'"{label(entry.text, 32)}"' for entry in kept])
+        entries = count(len(kept), "entry that says", "entries that say")
+        replaced.append(f"{page.path}: kept {entries} more than the frontmatter: {names}")
+        replaced.append("  fix: move those words into `description:` or delete them; adopt again")
+    return _with(folder, page, take(page, listed)[0]) if listed else folder
 
-    def is_list(entry: Piece) -> bool:
-        rows = _rows(entry)
-        if entry.kind == "paragraph" and len(rows) > 1:  # "Notes:" and its list
-            rows = [row for row in rows[1:] if row.text.strip()]
-            return len(entry.text.partition("\n")[0]) <= 40 and all(map(lists_one_file, rows))
-        return bool(rows) and all(map(lists_one_file, rows))
 
-    listed = [entry for entry in page.entries if is_list(entry)]
-    if not listed:
-        return folder
-    total = sum(len(page.links_in(entry)) for entry in listed)
-    replaced.append(f"{page.path}: replaced a hand-kept list of {count(total, 'note')}")
-    return _with(folder, page, take(page, listed)[0])
+def _list_rows(entry: Piece) -> list[Piece]:
+    rows = _rows(entry)
+    if entry.kind == "paragraph" and rows[0].text.rstrip("* \r").endswith((":", "：")):
+        is_label = len(rows[0].text.split()) <= _LABEL_WORDS  # "Notes:" and its list
+        return [row for row in rows[1:] if row.text.strip()] if is_label else []
+    return rows
+
+
+def _listed_file(folder: Folder, page: Page, row: Piece) -> Note | None:
+    """The one file that this row is about, if the generated index would list it."""
+    targets = folder.targets(page, row)
+    if len(targets) != 1 or len(page.links_in(row)) != 1:
+        return None
+    if row.kind != "table" and not _OPENS_WITH_LINK.match(row.text):
+        return None
+    handoff = folder.handoffs.get(targets[0]) if folder.is_memory else None
+    return folder.notes.get(targets[0], handoff)
+
+
+def _says_more(row: Piece, note: Note, expected: set[str]) -> bool:
+    """A row's date, status and short title are what goes stale. Other words may be a fact."""
+    text = _DATE.sub(" ", plain(_SHORT_LINK.sub(" ", row.text, count=1)))
+    known = (note.path, note.name, note.heading, note.description, note.type, *note.tags)
+    return not _words(text) - expected <= _words(" ".join(known))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def _adopt_shard_table(folder: Folder, router: Page, replaced: list[str]) -> Folder:
@@ -88,18 +126,36 @@ def _adopt_shard_table(folder: Folder, router: Page, replaced: list[str]) -> Fol
             continue
         if any(folder.notes_of(router, row) for row in rows):
             continue
-        for row, (path,) in zip(rows, named, strict=True):
+        paths = [path for (path,) in named]
+        if needy := [path for path in paths if not _is_shard_by_name(folder, folder.pages[path])]:
+            replaced.append(f"{router.path}: kept a table, which alone describes {some(needy)}")
+            replaced.append("  fix: list its shards under shards.named in memkit.yaml; adopt again")
+            continue
+        for row, path in zip(rows, paths, strict=True):
             folder = _state_when(folder, folder.pages[path], row)
         adopted.append(table)
         replaced.append(f"{router.path}: replaced a table of {count(len(rows), 'shard')}")
     return _with(folder, router, take(router, adopted)[0]) if adopted else folder
 
 
-def _state_when(folder: Folder, shard: Page, row: Piece) -> Folder:
+def _is_shard_by_name(folder: Folder, page: Page) -> bool:
+    """One known only by the table's link would be a note once the table is gone."""
+    note = partial(parse_note, page.path, page.raw)
+    return role_by_name(page, note, folder.policy, memory=True) in ("shard", "archive")
+
+
+def _when(shard: Page, row: Piece) -> str:
+    """All that the row says besides the shard's name and size, longest first."""
+    name = _words(shard.path)
     cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", row.text)]
-    words = [c for c in cells if shard.path[:-3] not in c and re.search(r"[^\W\d]", c)]
-    when = "; ".join(sorted(words, key=len, reverse=True))
-    if not when or shard.role == "index" or plain(stated_in_shard(shard)) == plain(when):
+    said = [c for c in cells if not _words(plain(c)) <= name and not _SIZE.fullmatch(c)]
+    said = [plain(cell) if f"({shard.path})" in cell else cell for cell in said]
+    return "; ".join(sorted(said, key=len, reverse=True))
+
+
+def _state_when(folder: Folder, shard: Page, row: Piece) -> Folder:
+    when = _when(shard, row)
+    if not when or plain(stated_in_shard(shard)) == plain(when):
         return folder
     top = [piece for piece in shard.pieces[:3] if piece.kind in ("title", "generated", "fixed")]
     at = top[-1].end if top else 0

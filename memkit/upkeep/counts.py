@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memkit.model.entries import Piece
-from memkit.model.folder import Folder
-from memkit.model.page import Page
+from memkit.model.folder import Folder, files_named
+from memkit.model.page import ROUTER, Page
+from memkit.upkeep.index import index_path
 
 _NUMBER = r"(?P<number>[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,7})(?![0-9]|[-./:][0-9])"
 _NOUN = r"""
-    (?: (?P<kind> user | feedback | project | reference ) [ ] )?
+    (?: total [ ] )? (?: (?P<kind> user | feedback | project | reference ) [ ] )?
     (?P<noun>
         (?: memory | topic | note | handoff | markdown | \.?md ) [ ] (?: files | notes )
       | notes | memories | handoffs | files
@@ -28,27 +29,43 @@ _COUNTS = [
         rf"(?<![0-9A-Za-z.,\#/-]) {_NUMBER} \+? \** [ ]? (?:[件個个条條개][の의]?)? [ ]? {_NOUN}"
         r"(?![a-z])",
         rf"(?<![a-z]) {_NOUN} \** (?: [ ]?[:：] | (?<![a-z*]) 数?[:：]? ) \** [ ]? \** {_NUMBER}",
+        rf"(?<![a-z]) (?P<kind>) (?P<noun> (?: note | memory | file | handoff ) [ ] count )"
+        rf"\** : \** [ ]? \** {_NUMBER}",
     )
 ]
 _SENTENCE = re.compile(r"(?:[^.!?。\n]|[.!?](?=\S))+[.!?。]?")
 _CLAUSE = re.compile(r"(?:[^,;()（）—–·|、，]|(?<=[0-9]),(?=[0-9]))+")
-_ROUGHLY = re.compile(r"[~≈約约]|[0-9]\+|\b(?:about|around|over|roughly|approx|nearly)", re.I)
-_THIS_FOLDER = re.compile(
-    r"\b(?:this (?:folder|dir|index|memory)|memory|memories|topic files|here\b)|INDEX\.md", re.I
+_ROUGHLY = re.compile(r"[~≈約约]|\b(?:about|around|roughly|approx|nearly|almost)", re.I)
+_AT_LEAST = re.compile(r"[0-9]\+|\b(?:over|more than)\b|以上", re.IGNORECASE)
+_THIS_FOLDER = re.compile(r"\bthis (?:memory|folder|dir)|\bmemory (?:folder|dir)|INDEX\.md", re.I)
+_OF_MEMORY = re.compile(r"memor(?:y|ies)|index|router|topic files|\bhere\b", re.IGNORECASE)
+_FOLDER_HEADING = re.compile(
+    r"(?:\W|memory|index|router|stats|status|overview|about|summary|this|folder|file)+", re.I
 )
-_ABOUT_THE_FOLDER = re.compile(r"memory|index|stats|status|overview|about|summary", re.IGNORECASE)
 _ANOTHER_FOLDER = re.compile(r"(?<![\w.-])(?!handoffs/|memory/)[\w.-]+/")
+# Words that are harmless only in these phrases: "the last 5 notes" is no count of the folder.
+_HARMLESS_PHRASE = re.compile(
+    r"""
+      last [ ] (?: updated | indexed )
+    | [0-9]+ [ ] (?: topic [ ] )? (?: shards? | archives? | topics | categories )
+    | (?: sharded | organi[sz]ed | grouped | sorted | split ) (?: [ ] by [ ] (?: topic | type ) )?
+    | more [ ] than | grown [ ] to | so [ ] far | and [ ] counting | as [ ] of [ ] today
+    | this [ ] file
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _WORD = re.compile(r"[A-Za-z]+|[^\W\d_]")
 _FILLER = frozenset(
     """
-    a about across all and approx approximately archive archives are around as at auto contains
-    count covers current currently dir directory disk folder for full has have here holding holds
-    in index indexed indexes is it last list listed lists live md memory nearly now of on over
-    plus roughly router see shard shards stats store stored the there this today total totals
-    updated we with
+    a about across all almost an and approx approximately are around as at auto catalog catalogue
+    complete contains count covers current currently dir directory disk folder for full has have
+    here holding holds in index indexed indexes into is it list listed lists live md memory nearly
+    now number of on over plus roughly router see stats store stored the there this total totals
+    tracked tracking tracks updated we with
     こ の フ ォ ル ダ に は が あ り ま す る 現 在 合 計 全 約 件 共 有 约 计 条 个 总 총 개
     """.split()  # noqa: SIM905
 )
+_OF_A_TYPE = re.compile(r"\b(?:user|feedback|project|reference) ", re.IGNORECASE)
 _ROUGH_SHARE = 0.2
 
 
@@ -67,6 +84,7 @@ def typed_counts(folder: Folder) -> list[TypedCount]:
     return [
         found
         for page in folder.pages_of("router", "index")
+        if page.path in (ROUTER, index_path(folder))  # a further page counts only its own group
         for piece in page.pieces
         if piece.level or (piece.is_entry and piece.kind != "fence")
         if _lists_nothing(folder, page, piece)
@@ -88,23 +106,36 @@ def _in_line(folder: Folder, page: Page, piece: Piece, index: int) -> Iterator[T
     if len(line) > 2000 or not any(pattern.search(line) for pattern in _COUNTS):
         return
     up_front = piece.kind == "title" or (
-        piece.kind != "heading" and all(_ABOUT_THE_FOLDER.search(h.words) for h in piece.headings)
+        piece.kind != "heading" and all(_FOLDER_HEADING.fullmatch(h.words) for h in piece.headings)
     )
     for sentence in _SENTENCE.finditer(line):
-        if _ANOTHER_FOLDER.search(sentence[0]):
+        if _is_about_elsewhere(sentence[0]):
             continue
         bare = _says_only_counts(sentence[0])
         for position, clause in enumerate(_CLAUSE.finditer(line, *sentence.span())):
             if not _says_only_counts(clause[0]):
                 continue
+            of_memory = _OF_MEMORY.search(clause[0]) or _THIS_FOLDER.search(clause[0])
             leads = bare or position == 0 or piece.kind == "title"
             if leads and (up_front or _THIS_FOLDER.search(sentence[0])):
                 whole = bare and _stands_alone(page, piece, index, sentence)
                 statement = sentence.span() if whole else _bracketed(line, clause)
-                yield from _in_clause(folder, page, index, clause, statement, sure=bare)
+                # Under "Overview", plain "files" are as likely the project's.
+                sure = bool(of_memory) or (bare and _all_of_memory(piece))
+                yield from _in_clause(folder, page, index, clause, statement, sure)
+
+
+def _is_about_elsewhere(sentence: str) -> bool:
+    named = (name for name in files_named(sentence) if not name.startswith(("INDEX", ROUTER)))
+    return any(named) or bool(_ANOTHER_FOLDER.search(sentence))
+
+
+def _all_of_memory(piece: Piece) -> bool:
+    return all(_OF_MEMORY.search(heading.words) for heading in piece.headings)
 
 
 def _says_only_counts(text: str) -> bool:
+    text = _HARMLESS_PHRASE.sub(" ", text)
     for pattern in _COUNTS:
         text = pattern.sub(" ", text)
     return all(word.lower() in _FILLER for word in _WORD.findall(text))
@@ -139,18 +170,23 @@ def _in_clause(
     line = page.lines[index]
     for found in (f for pattern in _COUNTS for f in pattern.finditer(line, *clause.span())):
         noun = found["noun"].lower()
-        if noun == "files" and not sure and not _THIS_FOLDER.search(clause[0]):
+        if noun in ("files", "file count", "markdown files", "md files", ".md files") and not sure:
             continue
         readings = _readings(folder, noun, (found["kind"] or "").lower())
         if not readings:
             continue
         typed = int(found["number"].replace(",", ""))
-        margin = _ROUGH_SHARE * typed if _ROUGHLY.search(clause[0]) else 0
-        agrees = any(abs(typed - reading) <= margin for reading in readings)
+        agrees = any(_agrees(typed, reading, clause[0]) for reading in readings)
         said = found[0].replace("*", "")
-        yield TypedCount(
-            page, index + 1, said, readings[0], agrees, found.span("number"), statement
-        )
+        # The header counts no types, so such a count is corrected and never dropped.
+        dropped = None if _OF_A_TYPE.search(line) else statement
+        yield TypedCount(page, index + 1, said, readings[0], agrees, found.span("number"), dropped)
+
+
+def _agrees(typed: int, actual: int, clause: str) -> bool:
+    if _AT_LEAST.search(clause):
+        return actual >= typed
+    return abs(typed - actual) <= (_ROUGH_SHARE * typed if _ROUGHLY.search(clause) else 0)
 
 
 def _readings(folder: Folder, noun: str, kind: str) -> list[int]:
@@ -160,7 +196,7 @@ def _readings(folder: Folder, noun: str, kind: str) -> list[int]:
         return [handoffs] if handoffs else []  # they may be kept where memkit was not told
     if kind:
         return [Counter(note.type for note in folder.notes.values())[kind]]
-    if not noun.endswith("files"):
+    if "file" not in noun:
         return [notes, notes - len(folder.retired)]
     by_hand = sum(not page.is_own for page in folder.pages.values())
     extras = (0, 1, by_hand - 1, by_hand, len(folder.pages))

@@ -101,9 +101,13 @@ def _sections(groups: Sequence[_Group]) -> list[str]:
     ]
 
 
+def _composed(name: str) -> str:
+    """The same bytes whether the file system spells names composed or decomposed."""
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
 def _sort_key(path: str) -> tuple[str, str]:
-    """The same order whether the file system spells names composed or decomposed."""
-    composed = path if path.isascii() else unicodedata.normalize("NFC", path)
+    composed = _composed(path)
     return composed.casefold(), composed
 
 
@@ -125,7 +129,7 @@ def _group_key(folder: Folder, note: Note) -> str:
     if by == "type" and note.type:
         return note.type[:_STATUS_CHARS]
     subfolder, slash, _ = note.path.partition("/")
-    return _sort_key(subfolder)[1] if slash and by != "none" else "notes"
+    return _composed(subfolder) if slash and by != "none" else "notes"
 
 
 def _handoff_group(folder: Folder, listed: set[str | None]) -> _Group | None:
@@ -134,9 +138,13 @@ def _handoff_group(folder: Folder, listed: set[str | None]) -> _Group | None:
     return _Group("handoffs", _heading(folder, "handoffs"), lines) if lines else None
 
 
-def _link(note: Note) -> str:
-    title = note.title
-    return link(title if len(title) <= _TITLE_CHARS else shorten(title, _TITLE_CHARS), note.path)
+def _link(folder: Folder, note: Note) -> str:
+    title, path = note.title, note.path
+    if not path.isascii():
+        title = _composed(title)
+        if _composed(path) not in folder.links:  # Linux can hold a file of each spelling
+            path = _composed(path)
+    return link(title if len(title) <= _TITLE_CHARS else shorten(title, _TITLE_CHARS), path)
 
 
 def _line(folder: Folder, note: Note, status: str = "") -> str:
@@ -148,14 +156,17 @@ def _line(folder: Folder, note: Note, status: str = "") -> str:
         description = shorten(description, style.description_chars)
     status = status or (note.status and inline(shorten(note.status, _STATUS_CHARS)))
     fields = style.field_separator.join(filter(None, (day, status, inline(description))))
-    return f"- {_link(note)}{style.separator}{fields}" if fields else f"- {_link(note)}"
+    opening = f"- {_link(folder, note)}"
+    return f"{opening}{style.separator}{fields}" if fields else opening
 
 
 def _retired_line(folder: Folder, note: Note) -> str:
     successor = folder.retired[note.path]
     statuses = {status.casefold() for status in folder.policy.notes.retired_statuses}
     mark = inline(note.status) if note.status.casefold() in statuses else "retired"
-    return _line(folder, note, f"{mark} → {_link(folder.notes[successor])}" if successor else mark)
+    if successor:
+        mark += f" → {_link(folder, folder.notes[successor])}"
+    return _line(folder, note, mark)
 
 
 def _shard_section(folder: Folder, listed: set[str | None]) -> list[str]:
@@ -202,7 +213,8 @@ def _pages(
 
 
 def _page_line(folder: Folder, heading: str, path: str, part: Sequence[_Group]) -> str:
-    first, last = (shorten(note.stem, 30) for note, _ in (part[0].lines[0], part[-1].lines[-1]))
+    ends = (part[0].lines[0], part[-1].lines[-1])
+    first, last = (shorten(_composed(note.stem), 30) for note, _ in ends)
     noun = "handoff" if part[0].lines[0][0].path in folder.handoffs else "note"
     total = count(sum(len(group.lines) for group in part), noun)
     span = inline(first if first == last else f"{first} to {last}")
