@@ -17,7 +17,9 @@ from memkit.model.note import Note
 from memkit.model.page import Page
 from memkit.model.reading import parse_note
 from memkit.model.roles import role_by_name
+from memkit.model.text import units
 from memkit.upkeep.counts import TypedCount, typed_counts
+from memkit.upkeep.header import has_header, with_best_header
 from memkit.upkeep.shards import stated_in_shard
 from memkit.upkeep.splice import take, without
 
@@ -27,7 +29,7 @@ _DATE = re.compile(r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}")
 _SIZE = re.compile(r"~?[0-9,]+(?: (?:entries|entry|notes?|files?|lines?))?")
 _SMALL_WORDS = frozenset(("a", "an", "the", "and", "of", "active", "current", "draft"))
 _TABLE_HEAD_LINES = 2
-_LABEL_WORDS = 3
+_LABEL_WORDS, _LABEL_UNITS = 3, 32
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,14 @@ def adopt(folder: Folder) -> Adopted:
     replaced: list[str] = []
     for page in folder.pages_of("index"):
         folder = _adopt_list(folder, page, replaced)
-    if folder.router:
-        folder = _adopt_shard_table(folder, folder.router, replaced)
-    return Adopted(_adopt_counts(folder, replaced), tuple(replaced))
+    more: list[str] = []
+    after = _adopt_shard_table(folder, folder.router, more) if folder.router else folder
+    after = _adopt_counts(after, more)
+    router = after.router
+    if router and router != folder.router and not has_header(with_best_header(after, router)[0]):
+        after = folder
+        more = [f"{router.path}: kept as it is, since no header would fit in place of its text"]
+    return Adopted(after, (*replaced, *more))
 
 
 def _with(folder: Folder, page: Page, text: str) -> Folder:
@@ -83,14 +90,24 @@ def _adopt_list(folder: Folder, page: Page, replaced: list[str]) -> Folder:
         entries = count(len(kept), "entry that says", "entries that say")
         replaced.append(f"{page.path}: kept {entries} more than the frontmatter: {names}")
         replaced.append("  fix: move those words into `description:` or delete them; adopt again")
-    return _with(folder, page, take(page, listed)[0]) if listed else folder
+    return _with(folder, page, _less(page, listed)) if listed else folder
+
+
+def _less(page: Page, entries: list[Piece]) -> str:
+    telling = [piece for piece in page.pieces if piece.level and not _is_label(piece.words)]
+    return take(page, entries, telling)[0]
+
+
+def _is_label(text: str) -> bool:
+    """`Project notes` only sorts a list. A longer heading or lead-in may hold a fact."""
+    return len(text.split()) <= _LABEL_WORDS and units(text) <= _LABEL_UNITS
 
 
 def _list_rows(entry: Piece) -> list[Piece]:
     rows = _rows(entry)
     if entry.kind == "paragraph" and rows[0].text.rstrip("* \r").endswith((":", "：")):
-        is_label = len(rows[0].text.split()) <= _LABEL_WORDS  # "Notes:" and its list
-        return [row for row in rows[1:] if row.text.strip()] if is_label else []
+        listed = [row for row in rows[1:] if row.text.strip()]
+        return listed if _is_label(rows[0].text) else []
     return rows
 
 
@@ -135,7 +152,7 @@ def _adopt_shard_table(folder: Folder, router: Page, replaced: list[str]) -> Fol
             folder = _state_when(folder, folder.pages[path], row)
         adopted.append(table)
         replaced.append(f"{router.path}: replaced a table of {count(len(rows), 'shard')}")
-    return _with(folder, router, take(router, adopted)[0]) if adopted else folder
+    return _with(folder, router, _less(router, adopted)) if adopted else folder
 
 
 def _is_shard_by_name(folder: Folder, page: Page) -> bool:

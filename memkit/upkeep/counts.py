@@ -66,6 +66,7 @@ _FILLER = frozenset(
     """.split()  # noqa: SIM905
 )
 _OF_A_TYPE = re.compile(r"\b(?:user|feedback|project|reference) ", re.IGNORECASE)
+_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ")
 _ROUGH_SHARE = 0.2
 
 
@@ -102,7 +103,7 @@ def _lists_nothing(folder: Folder, page: Page, piece: Piece) -> bool:
 
 
 def _in_line(folder: Folder, page: Page, piece: Piece, index: int) -> Iterator[TypedCount]:
-    line = page.lines[index]
+    line = page.lines[index].translate(_SPACES)
     if len(line) > 2000 or not any(pattern.search(line) for pattern in _COUNTS):
         return
     up_front = piece.kind == "title" or (
@@ -167,7 +168,7 @@ def _in_clause(
     statement: tuple[int, int] | None,
     sure: bool,
 ) -> Iterator[TypedCount]:
-    line = page.lines[index]
+    line = clause.string
     for found in (f for pattern in _COUNTS for f in pattern.finditer(line, *clause.span())):
         noun = found["noun"].lower()
         if noun in ("files", "file count", "markdown files", "md files", ".md files") and not sure:

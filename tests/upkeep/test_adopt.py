@@ -111,3 +111,19 @@ def test_a_typed_count_goes_and_the_rest_of_its_line_stays(memkit, folder, typed
     below = folder.read("MEMORY.md").partition("end header -->\n")[2]
     assert below.strip() == f"{left}\n\n- [Oven](oven.md) — hot".strip()
     assert findings(memkit, folder) == []
+
+
+def test_a_heading_that_says_something_outlasts_its_list(memkit, folder):
+    bakery(folder)
+    telling = "## Ovens, all gas since May"
+    folder.write("INDEX.md", f"# Mine\n\n## Bread\n- [Rye](rye.md)\n\n{telling}\n- [[oven]]\n")
+    indexed(memkit, folder, "--adopt")
+    assert folder.read("INDEX.md") == f"# Mine\n\n{telling}\n" + INDEX.format(GENERATED)
+
+
+def test_a_shard_table_stays_while_no_header_fits(memkit, folder):
+    router = "| Shard | When |\n|-|-|\n| MEMORY-ci.md | red builds |\n\n" + "- a fact\n" * 220
+    folder.write("MEMORY.md", router)
+    folder.write("MEMORY-ci.md", "- a fact\n")
+    assert "no header would fit" in indexed(memkit, folder, "--adopt").out
+    assert (folder.read("MEMORY.md"), folder.read("MEMORY-ci.md")) == (router, "- a fact\n")

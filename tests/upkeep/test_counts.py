@@ -31,6 +31,7 @@ This directory has grown to 412 files.
 This file is a router for 412 memory files.
 Router only. 412 notes live in this folder; load shards on demand.
 412 notes and counting
+412\u00a0notes
 412 feedback notes
 ## Stats\\n- 412 notes
 ## Memory index\\n412 files

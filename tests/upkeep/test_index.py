@@ -1,11 +1,14 @@
 import re
 import unicodedata
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from markdown_it import MarkdownIt
 
 from tests.drifting import HEADER, INDEX, after_index, bakery, findings, indexed
+
+FOAM = Path(__file__).parents[3] / "shared/corpora/foam-docs"
 
 
 def lines(folder, page="INDEX.md"):
@@ -238,3 +241,13 @@ def test_check_fails_only_while_out_of_date(memkit, folder):
     assert ran.out.endswith("Out of date: INDEX.md, MEMORY.md\n  fix: memkit index\n")
     indexed(memkit, folder)
     assert (memkit("index", folder, "--check").code, findings(memkit, folder)) == (0, [])
+
+
+@pytest.mark.skipif(not FOAM.is_dir(), reason="needs the shared corpora")
+def test_a_real_vault_is_indexed_without_harm(memkit, folder):
+    for path in FOAM.rglob("*.md"):
+        folder.write(path.relative_to(FOAM), path.read_bytes())
+    before = folder.snapshot()
+    indexed(memkit, folder)
+    assert len(lines(folder, "INDEX-all.md")) == len(before)
+    assert folder.snapshot() == {**before, "INDEX-all.md": folder.read("INDEX-all.md").encode()}
