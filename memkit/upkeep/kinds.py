@@ -140,6 +140,8 @@ def _opening(page: Page, sections: _Sections, clocks: Clocks) -> set[Piece]:
         return set()
     pieces = [p for p in page.pieces if p.is_entry or p.kind in ("heading", "title")]
     body = [piece for piece in pieces if piece.kind != "title"]
+    if body and body[0].level == 1 and not dates_in(body[0].text, clocks.today):
+        body = body[1:]  # the first of several top-level headings also serves as the title
     opening: list[Piece] = []
     lines = size = 0
     for piece in body:

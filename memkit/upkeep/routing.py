@@ -17,6 +17,9 @@ from memkit.upkeep.kinds import type_of
 from memkit.upkeep.shards import GENERAL, families, rule_for, slug, topic_of
 from memkit.upkeep.splice import Parcel
 
+# Headings that name the file, not what is in it.
+_NO_TOPICS = frozenset({"memory", "memories", "index", "memory-index", "project-memory"})
+
 
 def route(folder: Folder, router: Page, parcels: Sequence[Parcel], today: date) -> list[str]:
     """The family of the shard for each parcel."""
@@ -52,9 +55,9 @@ class _Routing:
         yield from (self._linking.get(note.path) for note in notes)
         yield self._among_neighbours(notes)
         for heading in reversed(parcel.headings):
-            if not day_of_heading(heading.text, self.today):
+            topic = slug(heading.words)
+            if topic not in _NO_TOPICS and not day_of_heading(heading.text, self.today):
                 enough = self.leaving[heading] >= self.folder.policy.shards.heading_entries
-                topic = slug(heading.words)
                 yield self._topic(topic) if enough else self.topics.get(topic)
         yield from (self._topic(slug(type_of(note, self.folder.policy))) for note in notes)
         yield self._topic(GENERAL, asked_for=True)

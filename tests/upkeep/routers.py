@@ -9,48 +9,15 @@ from datetime import date, timedelta
 
 from tests.conftest import TODAY
 
-WORDS = [
-    "cache",
-    "queue",
-    "worker",
-    "invoice",
-    "export",
-    "retry",
-    "schema",
-    "billing",
-    "search",
-    "deploy",
-    "staging",
-    "token",
-    "parser",
-    "upload",
-    "report",
-    "webhook",
-    "index",
-    "latency",
-    "backlog",
-    "review",
-    "migration",
-    "dashboard",
-    "client",
-    "timeout",
-]
-KOREAN = [
-    "배포",
-    "서버",
-    "결제",
-    "검색",
-    "로그",
-    "캐시",
-    "설정",
-    "확인",
-    "완료",
-    "대기",
-    "오류",
-    "수정",
-    "테스트",
-    "문서",
-]
+WORDS = (
+    "cache", "queue", "worker", "invoice", "export", "retry", "schema", "billing", "search",
+    "deploy", "staging", "token", "parser", "upload", "report", "webhook", "index", "latency",
+    "backlog", "review", "migration", "dashboard", "client", "timeout",
+)  # fmt: skip
+KOREAN = (
+    "배포", "서버", "결제", "검색", "로그", "캐시", "설정",
+    "확인", "완료", "대기", "오류", "수정", "테스트", "문서",
+)  # fmt: skip
 TOPICS = ("Billing", "Search", "Deploys", "Mobile", "Data", "Support", "Infra", "Design")
 TYPES = ("project", "project", "project", "reference", "feedback", "user", None)
 

@@ -16,6 +16,7 @@ def judged(scratch, router):
         ("## 📌 Pinned\n- 2020-01-01 fact", {}, "PINNED"),
         ("## 置顶\n- fact", {}, "PINNED"),
         ("# Memory\n\nOpening prose.", {}, "PINNED"),
+        ("# Memory\n\nOpening prose.\n\n# Ovens", {}, "PINNED"),
         ("Last updated 2020-01-01.", {}, "PINNED"),
         ("2020-01-01: " + "a long status " * 50, {}, "IDLE"),
         ("## Active\n\nWhat is in hand.", {}, "PINNED"),

@@ -60,6 +60,7 @@ def test_a_shard_that_links_the_note_comes_before_one_that_links_a_neighbour(
         ("Releases", 7, "project", "project"),
         ("Launch (Aug 17)", 8, "project", "project"),
         ("Active work", 8, "project", "project"),
+        ("Memory Index", 8, "project", "project"),
         ("Archive", 8, "project", "project"),
         ("Releases", 7, None, "general"),
     ],
