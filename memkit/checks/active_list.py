@@ -7,15 +7,11 @@ from memkit.checks.survey import Survey
 from memkit.model.escaping import label
 from memkit.model.findings import Finding
 from memkit.model.page import ROUTER
-from memkit.upkeep.kinds import Rank, judge
-from memkit.upkeep.leaving import has_active_list
+from memkit.upkeep.kinds import Rank
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    folder, router = survey.folder, survey.folder.router
-    if not router or not has_active_list(folder, router):
-        return
-    judged = judge(folder, router, survey.clocks)
+    folder, judged = survey.folder, survey.active
     movable = {one.active_list for one in judged if one.rank != Rank.PINNED}
     target = folder.policy.active.target
     for heading, size in Counter(one.active_list for one in judged).items():

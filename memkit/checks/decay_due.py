@@ -9,12 +9,13 @@ from memkit.checks.survey import Survey
 from memkit.model.escaping import label
 from memkit.model.findings import Finding, count, some
 from memkit.model.observations import entry_key
-from memkit.upkeep.leaving import Leaver, leaving_shards
+from memkit.upkeep.leaving import Leaver, leaving_active_lists, leaving_shards
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    idle = [leaver for leaver in survey.leaving_router if leaver.cause == "decay"]
-    if idle:
+    router = survey.folder.router
+    leavers = leaving_active_lists(survey.folder, router, survey.active) if router else []
+    if idle := [leaver for leaver in leavers if leaver.cause == "decay"]:
         yield _due(idle, "to leave the active list")
     if stale := leaving_shards(survey.folder, survey.clocks):
         yield _due(stale, "for the archive")

@@ -17,7 +17,6 @@ def check(survey: Survey) -> Iterator[Finding]:
     folder, router = survey.folder, survey.folder.router
     if not router or not folder.retired:
         return
-    moving = {leaver.entry for leaver in survey.leaving_router}
     findings = []
     for entry in router.entries:
         notes = folder.notes_of(router, entry)
@@ -26,6 +25,8 @@ def check(survey: Survey) -> Iterator[Finding]:
             successor = folder.retired[path]
             message = f"{path} is retired" + (f", replaced by {successor}" if successor else "")
             by_hand = f"point the entry at {successor}, or remove it" if successor else "remove it"
-            fix = "memkit tidy" if entry in moving else f"{by_hand}: the index lists the note"
+            fix = (
+                "memkit tidy" if entry in survey.moving else f"{by_hand}: the index lists the note"
+            )
             findings.append(Finding(NAME, "warning", ROUTER, entry.line, message, fix, (path,)))
     yield from folded(findings, "entries link only retired notes")

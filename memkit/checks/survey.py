@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from memkit.model.cap import Load, measure
+from memkit.model.cap import Load
 from memkit.model.clocks import Clocks
+from memkit.model.entries import Piece
 from memkit.model.errors import MemkitError
 from memkit.model.findings import Finding
 from memkit.model.folder import Folder
@@ -14,6 +15,7 @@ from memkit.model.note import Link, Note, Problem
 from memkit.model.page import Page
 from memkit.model.plan import Plan
 from memkit.upkeep.generate import Generated, generate, plan_between
+from memkit.upkeep.kinds import Judged, judge
 from memkit.upkeep.leaving import Leaver, leaving_router
 from memkit.upkeep.reach import reachable
 
@@ -32,7 +34,7 @@ class Survey:
     @cached_property
     def load(self) -> Load | None:
         router = self.folder.router
-        return measure(router.text, self.folder.policy.router) if router else None
+        return router.load(self.folder.policy.router) if router else None
 
     @cached_property
     def generated(self) -> Generated | MemkitError:
@@ -53,12 +55,22 @@ class Survey:
         return any(page.is_own for page in self.folder.pages_of("index"))
 
     @cached_property
+    def active(self) -> list[Judged]:
+        """The entries of the active lists."""
+        router = self.folder.router
+        return judge(self.folder, router, self.clocks, active_only=True) if router else []
+
+    @cached_property
     def leaving_router(self) -> list[Leaver]:
         """What `tidy` would move."""
         router = self.folder.router
         if not router or isinstance(self.generated, MemkitError):
             return []
         return leaving_router(self.folder, router, self.clocks)
+
+    @cached_property
+    def moving(self) -> set[Piece]:
+        return {leaver.entry for leaver in self.leaving_router}
 
     @cached_property
     def reached(self) -> set[str]:

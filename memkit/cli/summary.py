@@ -1,6 +1,5 @@
 """The lines and keys that say which folder this is and how full its router is."""
 
-from memkit.model.cap import measure
 from memkit.model.findings import count
 from memkit.model.folder import Folder
 from memkit.upkeep.fill import describe, percent_of
@@ -20,7 +19,7 @@ def counts_data(folder: Folder) -> dict[str, int]:
 def router_data(folder: Folder) -> dict[str, int | None] | None:
     if not folder.router:
         return None
-    load = measure(folder.router.text, folder.policy.router)
+    load = folder.router.load(folder.policy.router)
     return {
         "lines": load.lines,
         "units": load.units,
@@ -39,4 +38,4 @@ def folder_line(folder: Folder) -> str:
 
 def fill_of(folder: Folder) -> str:
     cap = folder.policy.router
-    return describe(measure(folder.router.text, cap), cap) if folder.router else "missing"
+    return describe(folder.router.load(cap), cap) if folder.router else "missing"

@@ -8,7 +8,6 @@ from memkit.cli.changes import change_data, change_lines
 from memkit.cli.findings import wrapped
 from memkit.cli.output import Report
 from memkit.cli.summary import counts_data, fill_of, folder_line, router_data
-from memkit.model.cap import measure
 from memkit.model.clocks import Clocks
 from memkit.model.escaping import label
 from memkit.model.findings import count
@@ -106,7 +105,7 @@ def _standing_moved(moves: Sequence[Move]) -> list[str]:
 
 def _why_still_full(kept: Kept, is_cut: bool) -> list[str]:
     router, cap = kept.after.router, kept.after.policy.router
-    if not router or not reaches(measure(router.text, cap), cap.act_percent, cap):
+    if not router or not reaches(router.load(cap), cap.act_percent, cap):
         return []
     if is_cut:
         return [

@@ -1,18 +1,22 @@
 """Links that lead nowhere or to several files, gathered by what they name."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from memkit.graph.neighbours import Use
 from memkit.model.folder import Folder
 from memkit.model.resolve import target_key
 
+_KIND = attrgetter("kind")
+
 
 def uses_of(folder: Folder, kind: str) -> list[Use]:
     """The links of one class: those in notes and pages first, since handoffs are history."""
     found = [
-        Use(source, folder.links[source][at], resolution)
+        Use(source, link, resolution)
         for source, resolutions in folder.resolved.items()
-        for at, resolution in enumerate(resolutions)
+        if kind in map(_KIND, resolutions)
+        for link, resolution in zip(folder.links[source], resolutions, strict=True)
         if resolution.kind == kind
     ]
     return sorted(found, key=lambda use: (use.source in folder.handoffs, use.source, use.link.line))

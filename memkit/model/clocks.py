@@ -71,17 +71,17 @@ class Clocks:
         return None
 
     @cached_property
-    def _handed_off(self) -> Mapping[str, Dated]:
-        used: dict[str, Dated] = {}
-        resolve = self.folder.resolver.resolve
-        for path, handoff in self.folder.handoffs.items():
-            if not handoff.links or not handoff.dates:
-                continue
-            day = date.fromisoformat(max(day for _, day in handoff.dates))
-            for link in handoff.links:
-                target = resolve(path, link).path
-                if target and (target not in used or used[target].day < day):
-                    used[target] = Dated(day, f"linked by {path}")
+    def _handed_off(self) -> Mapping[str | None, Dated]:
+        dated = [
+            (max(day for _, day in handoff.dates), path)
+            for path, handoff in self.folder.handoffs.items()
+            if handoff.links and handoff.dates
+        ]
+        used: dict[str | None, Dated] = {}
+        for day, path in sorted(dated):  # so that the latest overwrites the rest
+            when = Dated(date.fromisoformat(day), f"linked by {path}")
+            for found in self.folder.resolved[path]:
+                used[found.path] = when
         return used
 
     @cached_property

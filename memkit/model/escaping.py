@@ -7,7 +7,7 @@ from memkit.model.masking import mask
 from memkit.model.text import shorten
 
 _CONTROL = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
-_MAY_BE_ACTIVE = re.compile(rf"[\\\[\]`<@&{_CONTROL}]|-->")
+_MAY_BE_ACTIVE = re.compile(rf"[\\\[\]`<>@&{_CONTROL}]")
 _ACTIVE = re.compile(
     r"""
       [\\\[\]`]          # would start or end a link or a code span

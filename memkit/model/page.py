@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Literal
 from urllib.parse import unquote
 
+from memkit.model.cap import Load, measure
 from memkit.model.entries import Piece, cut
 from memkit.model.errors import MemkitError
 from memkit.model.frontmatter import header_end
 from memkit.model.links import scan_links
 from memkit.model.markers import Block, DamagedMarkers, find_blocks
 from memkit.model.note import Link
+from memkit.model.policy import Router
 from memkit.model.text import Decoded, decode, encode, split_lines
 
 ROUTER = "MEMORY.md"
@@ -103,6 +105,12 @@ class Page:
             unquote(target, errors="surrogateescape") if "%" in target else target
             for target in _GENERATED_LINK.findall(text)
         ]
+
+    def load(self, cap: Router, text: str | None = None) -> Load:
+        """What the client loads of this router, or would if it held `text`."""
+        # A comment directly after a byte order mark is not one to the client, so the mark matters.
+        mark = "\ufeff" if self.decoded.bom else ""
+        return measure(mark + (self.text if text is None else text), cap)
 
     @property
     def family(self) -> str:

@@ -15,6 +15,7 @@ _LEADS_OUTSIDE = Problem(
     "this symlink leads outside the folder and its repository, so it is not read",
     "add its target to trusted_paths in your own config (see `memkit config`)",
 )
+_NOT_A_FILE = Problem("unreadable", 1, "this is not a regular file", "move it out of the folder")
 
 
 @dataclass
@@ -53,6 +54,8 @@ def walk(location: Location, top: Path, prefix: str = "") -> Listing:
                     listing.others.append(path)
                 elif stat.S_ISREG((status := child.stat()).st_mode):
                     listing.markdown[path] = status
+                else:
+                    listing.skipped[path] = _NOT_A_FILE
             except OSError as error:
                 if child.is_symlink() or not isinstance(error, FileNotFoundError):
                     listing.skipped[path] = unreadable(error)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from memkit.model.cap import measure
 from memkit.model.escaping import link
 from memkit.model.findings import count
 from memkit.model.folder import Folder
@@ -80,10 +79,10 @@ def with_best_header(folder: Folder, router: Page) -> tuple[Page, bool]:
     cap = folder.policy.router
     full, short = full_header(folder, router), short_header(folder)
     text = with_header(router, full)
-    if within(measure(text, cap), cap.recent_percent, cap):
+    if within(router.load(cap, text), cap.recent_percent, cap):
         return router.with_text(text), True
     text = with_header(router, short)
-    if _handwritten_loaded(text, cap) >= _handwritten_loaded(router.text, cap):
+    if _handwritten_loaded(router, text, cap) >= _handwritten_loaded(router, router.text, cap):
         return router.with_text(text), short == full
     return router.with_text(with_header(router, [])), False
 
@@ -92,8 +91,8 @@ def has_header(router: Page) -> bool:
     return any(b.name == _BLOCK and b.end - b.start > _MARKER_LINES for b in router.blocks)
 
 
-def _handwritten_loaded(text: str, cap: Router) -> int:
+def _handwritten_loaded(router: Page, text: str, cap: Router) -> int:
     lines = split_lines(text)
-    loaded = (measure(text, cap).first_cut_line or len(lines) + 1) - 1
+    loaded = (router.load(cap, text).first_cut_line or len(lines) + 1) - 1
     generated = {i for block in find_blocks(lines) for i in range(block.start, block.end)}
     return sum(1 for i in range(loaded) if i not in generated and not lines[i].isspace())

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count as numbers
 
 from memkit.model.escaping import inline, link
@@ -114,7 +115,7 @@ def _sort_key(path: str) -> tuple[str, str]:
 def _note_groups(folder: Folder, listed: set[str | None]) -> list[_Group]:
     current: dict[str, list[tuple[Note, str]]] = {}
     retired = []
-    for path in sorted(folder.notes.keys() - listed, key=_sort_key):
+    for path in sorted((path for path in folder.notes if path not in listed), key=_sort_key):
         note = folder.notes[path]
         if path in folder.retired:
             retired.append((note, _retired_line(folder, note)))
@@ -133,30 +134,32 @@ def _group_key(folder: Folder, note: Note) -> str:
 
 
 def _handoff_group(folder: Folder, listed: set[str | None]) -> _Group | None:
-    paths = sorted(folder.handoffs.keys() - listed, key=_sort_key)
+    paths = sorted((path for path in folder.handoffs if path not in listed), key=_sort_key)
     lines = [(folder.handoffs[path], _line(folder, folder.handoffs[path])) for path in paths]
     return _Group("handoffs", _heading(folder, "handoffs"), lines) if lines else None
 
 
-def _link(folder: Folder, note: Note) -> str:
-    title, path = note.title, note.path
-    if not path.isascii():
-        title = _composed(title)
-        if _composed(path) not in folder.links:  # Linux can hold a file of each spelling
-            path = _composed(path)
-    return link(title if len(title) <= _TITLE_CHARS else shorten(title, _TITLE_CHARS), path)
+def _link(note: Note) -> str:
+    """The path keeps the disk's spelling: on Linux, no other would open."""
+    title = _composed(note.title)
+    return link(title if len(title) <= _TITLE_CHARS else shorten(title, _TITLE_CHARS), note.path)
+
+
+@lru_cache(maxsize=4096)  # a folder has far fewer days than notes
+def _day(dates: tuple[tuple[str, str], ...]) -> str:
+    days = dict(dates)
+    return next((days[source] for source in _DATE_SOURCES if source in days), "")
 
 
 def _line(folder: Folder, note: Note, status: str = "") -> str:
     style = folder.policy.index
-    dates = dict(note.dates)
-    day = next((dates[source] for source in _DATE_SOURCES if source in dates), "")
+    day = _day(note.dates)
     description = note.description
     if len(description) > style.description_chars:
         description = shorten(description, style.description_chars)
     status = status or (note.status and inline(shorten(note.status, _STATUS_CHARS)))
     fields = style.field_separator.join(filter(None, (day, status, inline(description))))
-    opening = f"- {_link(folder, note)}"
+    opening = f"- {_link(note)}"
     return f"{opening}{style.separator}{fields}" if fields else opening
 
 
@@ -165,7 +168,7 @@ def _retired_line(folder: Folder, note: Note) -> str:
     statuses = {status.casefold() for status in folder.policy.notes.retired_statuses}
     mark = inline(note.status) if note.status.casefold() in statuses else "retired"
     if successor:
-        mark += f" → {_link(folder, folder.notes[successor])}"
+        mark += f" → {_link(folder.notes[successor])}"
     return _line(folder, note, mark)
 
 

@@ -41,19 +41,21 @@ class Judged:
     active_list: Piece | None  # the heading of the active list that it counts towards
 
 
-def judge(folder: Folder, page: Page, clocks: Clocks) -> list[Judged]:
+def judge(folder: Folder, page: Page, clocks: Clocks, *, active_only: bool = False) -> list[Judged]:
     """The page's entries in their order of leaving, pinned ones last."""
     sections = _Sections(page, folder.policy)
     opening = _opening(page, sections, clocks)
     judged = []
     for entry in page.entries:
+        if active_only and not sections.active_list(entry):
+            continue
         if entry in opening:
             judged.append(Judged(entry, Rank.PINNED, None, None))
         else:
             used = clocks.entry_used(page, entry)
             rank = _rank(folder, page, entry, sections, clocks.idle_days(used) if used else None)
             judged.append(Judged(entry, rank, used, sections.active_list(entry)))
-    newest = set(page.entries[-max(_NEWEST_ENTRIES, int(len(judged) * _NEWEST_SHARE)) :])
+    newest = set(page.entries[-max(_NEWEST_ENTRIES, int(len(page.entries) * _NEWEST_SHARE)) :])
     return sorted(judged, key=lambda one: _order(one, newest, folder.policy.router))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from memkit.model.cap import Load, measure
+from memkit.model.cap import Load
 from memkit.model.clocks import Clocks, Dated, latest
 from memkit.model.entries import Piece
 from memkit.model.folder import Folder
@@ -40,14 +40,11 @@ def leaving_router(
 ) -> list[Leaver]:
     """With `acting`, this run already found the router too full, and goes on to the target."""
     cap = folder.policy.router
-    scale = _Scale(folder, router)
-    acting = acting or is_too_full(folder, router)
-    if not acting and not has_active_list(folder, router):
-        return []
+    if not acting and not is_too_full(folder, router):
+        return leaving_active_lists(folder, router, judge(folder, router, clocks, active_only=True))
     judged = judge(folder, router, clocks)
-    leavers = _from_active_lists(folder, router, judged)
-    if not acting:
-        return leavers
+    leavers = leaving_active_lists(folder, router, judged)
+    scale = _Scale(folder, router)
     scale.gone = [leaver.entry for leaver in leavers]
     gone = set(scale.gone)
     waiting = [one for one in judged if one.entry not in gone and one.rank != Rank.PINNED]
@@ -70,14 +67,10 @@ def leaving_router(
 def is_too_full(folder: Folder, router: Page) -> bool:
     cap = folder.policy.router
     text = with_header(router, full_header(folder, router))
-    return reaches(measure(text, cap), cap.act_percent, cap)
+    return reaches(router.load(cap, text), cap.act_percent, cap)
 
 
-def has_active_list(folder: Folder, router: Page) -> bool:
-    return any(is_active_heading(p, folder.policy.active) for p in router.pieces if p.level)
-
-
-def _from_active_lists(folder: Folder, router: Page, judged: Sequence[Judged]) -> list[Leaver]:
+def leaving_active_lists(folder: Folder, router: Page, judged: Sequence[Judged]) -> list[Leaver]:
     sizes = Counter(one.active_list for one in judged)
     leavers = []
     for one in judged:
@@ -101,7 +94,7 @@ class _Scale:
 
     def load(self, also_gone: Sequence[Piece], header: Sequence[str]) -> Load:
         text, _ = take(self.router, [*self.gone, *also_gone], self.staying)
-        return measure(with_header(self.router, header, text), self.cap)
+        return self.router.load(self.cap, with_header(self.router, header, text))
 
     def shed(self, queue: Sequence[Judged], percent: int, header: Sequence[str]) -> list[Judged]:
         """As few from the front of the queue as bring the router down to `percent`, or all."""

@@ -9,16 +9,15 @@ def reachable(folder: Folder, first_cut_line: int | None) -> set[str]:
     if not folder.router:
         return set()
     reached = {ROUTER}
-    pending = _from_page(folder, folder.router, first_cut_line)
-    while pending:
-        path = pending.pop()
-        if path in reached:
-            continue
-        reached.add(path)
-        if page := folder.pages.get(path):
-            pending += _from_page(folder, page, None)
-        else:
-            pending += [found.path for found in folder.resolved.get(path, ()) if found.path]
+    step = set(_from_page(folder, folder.router, first_cut_line)) - reached
+    while step:
+        reached |= step
+        if reached.issuperset(folder.notes) and reached.issuperset(folder.pages):
+            break
+        following = {found.path for path in step for found in folder.resolved.get(path, ())}
+        for path in step & folder.pages.keys():
+            following.update(_from_page(folder, folder.pages[path], None))
+        step = {path for path in following - reached if path}
     return reached
 
 

@@ -155,7 +155,7 @@ def test_markers_quoted_in_a_fence_are_text(memkit, folder):
     assert folder.read("INDEX.md") == quoted + INDEX.format("# Index\n")
 
 
-def test_the_bytes_depend_on_no_clock_and_no_spelling_of_names(memkit, folder, monkeypatch):
+def test_the_text_depends_on_no_clock_and_links_open_as_spelled(memkit, folder, monkeypatch):
     results = []
     for form, day in (("NFC", "2030-01-01"), ("NFD", "2031-07-07")):
         copy = type(folder)(folder.path / form)
@@ -165,7 +165,9 @@ def test_the_bytes_depend_on_no_clock_and_no_spelling_of_names(memkit, folder, m
             text = "---\ndescription: d\n---\n"
             copy.write(unicodedata.normalize(form, f"{stem}.md"), text, edited=day)
         assert after_index(memkit, copy) == []
-        results.append([copy.read(page) for page in (*pages(copy), "MEMORY.md")])
+        assert f"({unicodedata.normalize(form, 'café.md')})" in copy.read("INDEX.md")
+        texts = [copy.read(page) for page in (*pages(copy), "MEMORY.md")]
+        results.append([unicodedata.normalize("NFC", text) for text in texts])
     assert results[0] == results[1]
 
 
