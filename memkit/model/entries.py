@@ -41,6 +41,7 @@ _LINE = re.compile(
 )
 _UNDERLINE = re.compile(r" {0,3}(=+|-{3,})\s*")
 _BOLD_LINE = re.compile(r"\s*\*\*[^*\[\n]{1,80}\*\*\s*")
+_DETAILS = re.compile(r"<details[\s>]")
 _OPENS_WITH_LINK = re.compile(r"\**\[")
 
 
@@ -113,6 +114,9 @@ class _Cutter:
         self.fences = closed_fences(lines)
         self.generated = {block.start: block.end for block in blocks}
         self.shapes = [self._shape(index) for index in range(len(lines))] + ["end"]
+        self.details = dict(self._details())
+        for start in self.details:
+            self.shapes[start] = "details"
         self.closers = [index for index, line in enumerate(lines) if "-->" in line]
 
     def _shape(self, index: int) -> str:
@@ -127,6 +131,20 @@ class _Cutter:
             return "fixed"  # moved elsewhere, a fence that never closes would swallow what follows
         found = _LINE.match(line)
         return (found and found.lastgroup) or "text"
+
+    def _details(self) -> Iterator[tuple[int, int]]:
+        """Each closed `<details>` block, unless it holds sections or text that must stay put."""
+        start = depth = index = 0
+        while index < len(self.lines):
+            line = self.lines[index]
+            if self.shapes[index] in ("heading", "generated", "fixed", "comment"):
+                depth = 0
+            elif depth or _DETAILS.match(line):
+                start = start if depth else index
+                depth = max(0, depth + len(_DETAILS.findall(line)) - line.count("</details>"))
+                if not depth:
+                    yield start, index + 1
+            index = self.fences.get(index, index + 1)
 
     def spans(self, start: int) -> Iterator[_Span]:
         if start:
@@ -149,6 +167,8 @@ class _Cutter:
                 return [("generated", start, self.generated[start], 0)]
             case "fence":
                 return [("fence", start, self.fences[start], 0)]
+            case "details":
+                return [("paragraph", start, self.details[start], 0)]
             case "numbered":
                 return [("numbered", start, self._list_end(start)[0], 0)]
             case "quote":

@@ -21,6 +21,13 @@ def pieces(text):
         [("heading", "Notes:\n"), *[("bullet", "- a\n")] * 26],
         [("bullet", "- a\n"), ("heading", "**Deploys**\n"), ("bullet", "- b\n")],
         [("quote", "> a\nlazy\n"), ("table", "| a |\n|---|\n| b |\n")],
+        [
+            ("bullet", "- a\n"),
+            ("paragraph", "<details>\n<summary>Old</summary>\n\n- b\n- c\n</details>\n"),
+            ("bullet", "- d\n"),
+        ],
+        [("paragraph", "<details>\n"), ("heading", "## Pinned\n"), ("paragraph", "</details>\n")],
+        [("paragraph", "<details>\n"), ("bullet", "- never closed\n")],
         [("fence", "```\n# code\n\n- code\n```\n")],
         [("fixed", "```\n"), ("bullet", "- the fence never closes\n")],
         [("fixed", "---\na: b\n---\n"), ("title", "# T\n"), ("rule", "* * *\n")],
