@@ -1,7 +1,7 @@
 """`index` and `tidy`: read the folder, plan, and apply under the lock."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from memkit.model.clocks import Clocks
 from memkit.model.folder import Folder
@@ -53,13 +53,33 @@ def _keep(
     dry_run: bool,
     wait: float = 30.0,
 ) -> Outcome[Kept]:
+    attempts: list[tuple[Plan, Kept]] = []
+
     def planner() -> tuple[Plan, Kept]:
         folder = read_folder(location, remember=not dry_run)
         kept = step(folder, read_clocks(location, folder))
-        return plan_between(folder, kept.after), kept
+        attempts.append((plan_between(folder, kept.after), kept))
+        return attempts[-1]
 
     def note_arrivals(kept: Kept) -> None:
         clocks = kept.clocks
         record(location, observe(clocks.observations, kept.after, clocks.today, own_edit=True))
 
-    return run_plan(location, command, planner, dry_run=dry_run, wait=wait, then=note_arrivals)
+    outcome = run_plan(location, command, planner, dry_run=dry_run, wait=wait, then=note_arrivals)
+    return replace(outcome, value=_over_all(attempts, outcome.plan))
+
+
+def _over_all(attempts: Sequence[tuple[Plan, Kept]], written: Plan) -> Kept:
+    """The last attempt's result, with what interrupted attempts had already finished."""
+    whole = attempts[-1][1]
+    applied = {id(change) for change in written}  # two attempts can plan equal changes
+    for plan, kept in reversed(attempts[:-1]):
+        # Text leaves a page in the last change to it; until then, the next attempt moves it again.
+        last = {change.path: change for change in plan}
+        finished = {path for path, change in last.items() if id(change) in applied}
+        root, router = kept.before.root, kept.before.router
+        moves = tuple(move for move in kept.moves if root / move.leaver.page.path in finished)
+        whole = replace(whole, moves=moves + whole.moves)
+        if router and root / router.path in finished:
+            whole = replace(whole, before=kept.before)
+    return whole

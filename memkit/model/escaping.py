@@ -20,7 +20,7 @@ _ACTIVE = re.compile(
 _CODE_SPAN = re.compile(r"(?<!`)(`[^`\[\]]+`)(?!`)")
 _UNSAFE_IN_TARGET = re.compile(rf"[\s()<>\[\]#%?\\`|&:\"{_CONTROL}]")
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]|\[([^\[\]\n]*)\]\([^()\n]*\)")
-_LEADING_MARK = re.compile(r"^(?:[\s>#|*+•・-]|[0-9]+[.)]\s)+")
+_LEADING_MARK = re.compile(r"^(?:[\s>#|*+•・-]|[0-9]+[.)]\s|\[[ xX]\]\s)+")
 
 
 def inline(text: str) -> str:

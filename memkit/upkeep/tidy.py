@@ -1,7 +1,7 @@
 """Decay and the cap, then the index, as one change to the folder."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memkit.model.clocks import Clocks
 from memkit.model.entries import Piece
@@ -113,4 +113,5 @@ def _drop_empty_shards(folder: Folder) -> Folder:
         return folder
     for page in folder.pages.values():
         empty -= {path for entry in page.entries for path in folder.pages_named(page, entry)}
-    return folder.with_pages({p: page for p, page in folder.pages.items() if p not in empty})
+    pages = {path: page for path, page in folder.pages.items() if path not in empty}
+    return replace(folder, pages=pages, names=folder.names - empty)  # this run may need the name

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from memkit.store import applying
+
 CORPUS = Path(__file__).parents[3] / "shared/corpora/memory-containers"
 
 
@@ -88,3 +90,61 @@ def test_no_entry_moves_in_a_healthy_real_folder(memkit, tmp_path):
     ran = memkit("tidy", router.parent, "--json")
 
     assert (ran.code, ran.json["moves"]) == (0, [])
+
+
+def test_a_task_is_named_without_its_checkbox(memkit, folder):
+    folder.write("MEMORY.md", "## Active\n- [x] Oven, 2030-05-01\n- [ ] Rye, 2030-05-02\n")
+
+    moves = memkit("tidy", folder, "--json").json["moves"]
+
+    assert [move["entry"] for move in moves] == ["Oven, 2030-05-01", "Rye, 2030-05-02"]
+
+
+def append_before_replacing(monkeypatch, path):
+    """The agent adds a line to `path`, once, just as memkit is about to replace it."""
+    real, pending = applying._replace, [path.name]
+
+    def replace(attempt, index):
+        if attempt.changes[index].path.name in pending:
+            pending.clear()
+            path.write_bytes(path.read_bytes() + b"- added by the agent\n")
+        real(attempt, index)
+
+    monkeypatch.setattr(applying, "_replace", replace)
+
+
+def test_a_move_finished_before_the_agent_wrote_is_still_reported(memkit, folder, monkeypatch):
+    folder.write("MEMORY.md", "## Active\n- Oven, 2030-05-01\n- Rye, 2030-07-20\n")
+    memkit("tidy", folder)
+    monkeypatch.setenv("MEMKIT_TODAY", "2030-08-15")
+    append_before_replacing(monkeypatch, folder.path / "MEMORY.md")
+
+    moves = memkit("tidy", folder, "--json").json["moves"]
+
+    assert "added by the agent" in folder.read("MEMORY.md")
+    assert [(move["entry"], move["to"]) for move in moves] == [
+        ("Oven, 2030-05-01", "MEMORY-archive-2030-08.md"),
+        ("Rye, 2030-07-20", "MEMORY-general.md"),
+    ]
+
+
+def test_a_move_planned_twice_is_reported_once(memkit, folder, monkeypatch):
+    folder.write("MEMORY.md", "## Active\n- Oven, 2030-05-01\n")
+    append_before_replacing(monkeypatch, folder.path / "MEMORY.md")
+
+    report = memkit("tidy", folder, "--json").json
+
+    assert [move["entry"] for move in report["moves"]] == ["Oven, 2030-05-01"]
+    assert report["router_before"]["lines"] == 3
+
+
+def test_a_shard_emptied_and_refilled_in_one_run_keeps_its_name(memkit, folder, monkeypatch):
+    folder.write("MEMORY.md", "## Active\n- Oven, 2030-05-01\n- Rye, 2030-07-20\n")
+    memkit("tidy", folder)
+    monkeypatch.setenv("MEMKIT_TODAY", "2030-08-15")
+
+    memkit("tidy", folder)
+
+    assert "- Rye, 2030-07-20\n" in folder.read("MEMORY-general.md")
+    assert "- Oven, 2030-05-01\n" in folder.read("MEMORY-archive-2030-08.md")
+    assert "Nothing to change" in memkit("tidy", folder).out
