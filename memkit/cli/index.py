@@ -49,6 +49,7 @@ def index(
         stale = some([shown(location, change.path) for change in outcome.plan], 5)
         lines += [f"Out of date: {stale}", "  fix: memkit index" + " --adopt" * adopt]
     else:
+        lines += ["If this were not a dry run:"] if dry_run and kept.replaced else []
         lines += [*kept.replaced, *change_lines(location, outcome)]
     finish(Report(data, lines + _remarks(kept), int(check and bool(outcome.plan))), json)
 

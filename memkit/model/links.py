@@ -17,8 +17,8 @@ _NO_VALUE = frozenset({"", "~", "-", "null", "none", "n/a", "true", "false", "ye
 # Whatever cannot matter is passed over inside the expression, which is what makes the scan quick.
 _TOKEN = re.compile(
     r"""
-    [^\[\]`\\<%~]*
-    (?: (?: `[^`\n]+`(?!`) | \\[^\n] | <(?!!--) | %(?!%) | ~(?!~~) ) [^\[\]`\\<%~]* ){0,100}
+    [^\[\]`\\<%~]*+
+    (?: (?: `[^`\n]+`(?!`) | \\[^\n] | <(?!!--) | %(?!%) | ~(?!~~) ) [^\[\]`\\<%~]*+ ){0,100}
     (?: \[\[ (?P<wiki> [^\[\]\n`|]* ) (?: \| [^\[\]\n]* )? \]\]
       | (?P<bracket> [\[\]] )
       | (?P<mark> `+ | ~~~+ | <!-- | %% )
@@ -177,7 +177,7 @@ class _Scan:
 
     def run(self) -> list[tuple[int, Link, int, int]]:
         text, at = self.text, self.start
-        last = text.rfind("]")
+        last = text.rfind("]")  # nothing after it can be a link
         while at <= last:
             token = _TOKEN.match(text, at)
             assert token  # every part is optional
@@ -207,8 +207,8 @@ class _Scan:
     def _wikilink(self, token: re.Match[str]) -> int:
         inner, begin, end = token["wiki"], token.start("wiki"), token.end()
         at = begin - 2
-        if _CITATION.match(self.text, end):  # [[1]](https://…) is a Markdown link
-            return self._open(at)
+        if self.text[end : end + 1] == "(" and _CITATION.match(self.text, end):
+            return self._open(at)  # [[1]](https://…) is a Markdown link
         target = inner if _PLAIN_NAME.fullmatch(inner) else _wiki_target(inner)
         if target is None:
             return self._open(at)

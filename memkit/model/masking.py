@@ -46,7 +46,8 @@ _ANY_PREFIX = "|".join(re.escape(prefix) for prefix, _, _ in _PREFIXES)
 _SLUG_BYTES = b"abcdefghijklmnopqrstuvwxyz_./-"
 _TOKEN_BYTES = _SLUG_BYTES + _SLUG_BYTES.upper() + b"0123456789+~"
 _TOKEN_SHAPE = bytes(ord("x" if byte in _TOKEN_BYTES else " ") for byte in range(256))
-_SHORTEST_TOKEN = b"x" * 20
+# Searching for a word's end lets `find` skip ahead by the pattern's length.
+_END_OF_TOKEN = b"x" * 20 + b" "
 
 # With case folded, `=` read as `:` and padding dropped, every assignment looks like `token:`.
 _FOLD = bytes(range(256)).lower().replace(b"=", b":")
@@ -146,8 +147,8 @@ def _long_words(raw: bytes) -> str:
     shape = raw.translate(_TOKEN_SHAPE) + b" "
     words = []
     end = 0
-    while (start := shape.find(_SHORTEST_TOKEN, end)) >= 0:
-        end = shape.find(b" ", start)
+    while (tail := shape.find(_END_OF_TOKEN, end)) >= 0:
+        start, end = shape.rfind(b" ", 0, tail) + 1, tail + len(_END_OF_TOKEN) - 1
         if raw[start:end].strip(_SLUG_BYTES):
             words.append(raw[start:end])
     return b" ".join(words).decode("ascii")

@@ -79,9 +79,17 @@ def _list(location: Location) -> tuple[Listing, str]:
     return listing, prefix
 
 
-def _read_bytes(location: Location, path: str) -> bytes:
-    with open(f"{location.root}/{path}", "rb", buffering=0) as file:
-        return file.readall()
+def _read_bytes(location: Location, path: str, size: int = 0) -> bytes:
+    """A file object would double the system calls, for each of thousands of small files."""
+    descriptor = os.open(f"{location.root}/{path}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        chunks = [os.read(descriptor, size + 1)]
+        if not size or len(chunks[0]) != size:
+            while chunk := os.read(descriptor, 1 << 20):
+                chunks.append(chunk)
+        return b"".join(chunks)
+    finally:
+        os.close(descriptor)
 
 
 def _read_note(
@@ -92,7 +100,7 @@ def _read_note(
     if note := cache.get(path, status, is_handoff):
         return note
     try:
-        note = parse_note(path, _read_bytes(location, path), handoff=is_handoff)
+        note = parse_note(path, _read_bytes(location, path, status.st_size), handoff=is_handoff)
     except OSError as error:
         return Note(path, problems=(unreadable(error),))
     cache.put(note, status, is_handoff)

@@ -71,7 +71,7 @@ def _end_of_room(page: Page, parcels: Sequence[Parcel], start: int, limit: int) 
     seen: set[Piece] = set()
     for index in range(start, len(parcels)):
         parcel = parcels[index]
-        pieces = {*parcel.headings, parcel.entry, *parcel.rules} - seen
+        pieces = {*parcel.headings, parcel.entry, *parcel.trailer} - seen
         seen |= pieces
         size += sum(_weight(piece, limit) + 4 for piece in pieces)  # with a gap and a line end
         if size > limit and (index > start or page.entries):

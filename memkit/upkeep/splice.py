@@ -1,11 +1,14 @@
 """Take entries out of a page and put them into another, leaving every other byte alone."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from memkit.model.entries import LABEL_LEVEL, Piece
 from memkit.model.markers import newline_of
 from memkit.model.page import Page
+
+_LABEL = re.compile(r"\[([^\[\]\n]+)\]")
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,8 @@ class Parcel:
 
     entry: Piece
     headings: tuple[Piece, ...]
-    rules: tuple[Piece, ...] = ()  # the horizontal rules that closed its section
+    # The horizontal rules that closed its section, and copies of the link definitions it uses.
+    trailer: tuple[Piece, ...] = ()
 
     @property
     def identity(self) -> tuple[str, ...]:
@@ -31,12 +35,27 @@ def take(
     gone = _with_emptied_headings(page, set(leaving), set(staying))
     rules = _stranded_rules(page, gone)
     gone.update(rule for group in rules.values() for rule in group)
+    definitions = _link_definitions(page)
     parcels = [
-        Parcel(e, tuple(h for h in e.headings if h not in staying), tuple(rules.get(e, ())))
+        Parcel(
+            e,
+            tuple(h for h in e.headings if h not in staying),
+            (*_used_by(e, definitions), *rules.get(e, ())),
+        )
         for e in page.entries
         if e in gone
     ]
     return without(page, gone), parcels
+
+
+def _link_definitions(page: Page) -> dict[str, Piece]:
+    fixed = (piece for piece in reversed(page.pieces) if piece.kind == "fixed")
+    return {found[1].casefold(): p for p in fixed if (found := _LABEL.match(p.text.lstrip()))}
+
+
+def _used_by(entry: Piece, definitions: dict[str, Piece]) -> list[Piece]:
+    labels = dict.fromkeys(map(str.casefold, _LABEL.findall(entry.text))) if definitions else {}
+    return [definitions[label] for label in labels if label in definitions]
 
 
 def _with_emptied_headings(page: Page, leaving: set[Piece], staying: set[Piece]) -> set[Piece]:
@@ -117,7 +136,7 @@ def put(page: Page, parcels: Iterable[Parcel]) -> str:
         section = top
         for heading in parcel.headings:
             section = section.by_heading.get(heading.identity) or section.open(heading, True)
-        section.added += (parcel.entry, *parcel.rules)
+        section.added += (parcel.entry, *parcel.trailer)
     writer = _Writer(newline_of(page.editable_text()))
     writer.section(top)
     return "".join(writer.out)
