@@ -105,6 +105,24 @@ notes:
 handoffs:
   # Relative to the folder. Empty: handoffs/ inside the folder, or else beside it.
   dir: ""
+  # The labels of the two lines of wikilinks that end a handoff.
+  notes_label: Notes touched
+  wiki_label: Wiki pages touched
+  # A handoff with one of these statuses takes its topic off the active list.
+  finished_statuses: [done, finished, complete, completed, closed, shipped, abandoned, 完了, 完成, 완료]
+
+checkpoints:
+  # How many of the model's last conclusions a checkpoint keeps.
+  conclusions: 6
+  # The digest that is injected after compaction: about 1,000 tokens of English.
+  digest_units: 4000
+  # The newest checkpoints within both bounds are kept.
+  max_count: 50
+  max_days: 30
+
+instructions:
+  # A memory path that instructions name is long dead when nothing in it has changed for this long.
+  dead_days: 90
 
 # Other folders that links resolve into. They are never written to. Only `path` is required:
 #   - {path: ../wiki, name: wiki, kind: wiki}    # kind: wiki, rule, person or file

@@ -11,6 +11,6 @@ from memkit.model.findings import Finding
 
 
 def check(survey: Survey) -> Iterator[Finding]:
-    yield from survey.ignored
+    yield from survey.location.ignored
     for path, problem in survey.problems("policy-ignored"):
         yield Finding("policy-ignored", "warning", path, 1, problem.message, problem.fix)

@@ -1,7 +1,6 @@
 """What the checks look at. Anything that two of them need is worked out here, once."""
 
 import posixpath
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +8,11 @@ from memkit.model.cap import Load
 from memkit.model.clocks import Clocks
 from memkit.model.entries import Piece
 from memkit.model.errors import MemkitError
-from memkit.model.findings import Finding
 from memkit.model.folder import Folder
 from memkit.model.note import Link, Note, Problem
 from memkit.model.page import Page
 from memkit.model.plan import Plan
+from memkit.store.location import Location
 from memkit.upkeep.generate import Generated, generate, plan_between
 from memkit.upkeep.kinds import Judged, judge
 from memkit.upkeep.leaving import Leaver, leaving_router
@@ -29,7 +28,7 @@ def is_broken(note: Note) -> bool:
 class Survey:
     folder: Folder
     clocks: Clocks
-    ignored: Sequence[Finding] = ()  # settings that were not trusted
+    location: Location
 
     @cached_property
     def load(self) -> Load | None:

@@ -7,33 +7,43 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import memkit
-from memkit.cli import config, drift, graph, index, links, tidy, undo
 from memkit.cli.output import printable
 from memkit.model.errors import MemkitError
 
-app = typer.Typer(
-    name="memkit",
-    no_args_is_help=True,
-    # Rich markup would eat [[wikilinks]], and importing it doubles the start-up time.
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    index.index,
-    drift.drift,
-    tidy.tidy,
-    undo.undo,
-    links.links,
-    graph.graph,
-    config.config,
-):
-    app.command()(command)
+# Each is the function, or the group of subcommands, of that name in the file of that name.
+COMMANDS = {
+    "Keep": ("index", "drift", "tidy", "undo"),
+    "Find": ("links", "graph"),
+    "Continue": ("handoff", "resume", "checkpoint"),
+    "Set up": ("init", "uninstall", "doctor", "config"),
+}
+NAMES = tuple(name for names in COMMANDS.values() for name in names)
+
+
+def build(names: Sequence[str] = NAMES) -> typer.Typer:
+    app = typer.Typer(
+        name="memkit",
+        no_args_is_help=True,
+        # Rich markup would eat [[wikilinks]], and importing it doubles the start-up time.
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_memkit)
+    for name in names:
+        command = getattr(import_module(f"memkit.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -42,7 +52,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _memkit(
     version: Annotated[
         bool,
@@ -58,6 +67,8 @@ def run(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # cron has no locale
     # A folder is many small objects that all live until exit; scanning them is wasted time.
     gc.set_threshold(200_000)
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
+    app = build(first if first and first[0] in NAMES else NAMES)
     try:
         app(arguments, prog_name="memkit")
     except BrokenPipeError:

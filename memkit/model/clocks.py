@@ -51,7 +51,7 @@ class Clocks:
 
     def note_used(self, path: str) -> Dated | None:
         if handoff := self.folder.handoffs.get(path):
-            return latest(_fields(handoff))
+            return None if handoff.automated else latest(_fields(handoff))
         if note := self.folder.notes.get(path):
             return latest([*_fields(note), self._handed_off.get(path), self._edits.get(path)])
         return None
@@ -75,7 +75,7 @@ class Clocks:
         dated = [
             (max(day for _, day in handoff.dates), path)
             for path, handoff in self.folder.handoffs.items()
-            if handoff.links and handoff.dates
+            if handoff.links and handoff.dates and not handoff.automated
         ]
         used: dict[str | None, Dated] = {}
         for day, path in sorted(dated):  # so that the latest overwrites the rest

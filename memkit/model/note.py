@@ -41,6 +41,10 @@ class Note(NamedTuple):
     # Every frontmatter key that has a value, in lower case, nested under `metadata` or not.
     # None when the file has no frontmatter.
     keys: tuple[str, ...] | None = None
+    # Handoffs only.
+    topic: str = ""
+    automated: bool = False  # written by a scheduled job, so it shows no one's use of a note
+    footers: tuple[str, ...] = ()  # the labels of the closing `Label: …` lines
     # The cache expects these two to come last.
     links: tuple[Link, ...] = ()
     problems: tuple[Problem, ...] = ()

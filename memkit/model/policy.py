@@ -84,6 +84,22 @@ class Notes:
 @dataclass(frozen=True)
 class Handoffs:
     dir: str
+    notes_label: str
+    wiki_label: str
+    finished_statuses: Words
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    conclusions: int
+    digest_units: int
+    max_count: int
+    max_days: int
+
+
+@dataclass(frozen=True)
+class Instructions:
+    dead_days: int
 
 
 @dataclass(frozen=True)
@@ -119,6 +135,8 @@ class Policy:
     index: Index
     notes: Notes
     handoffs: Handoffs
+    checkpoints: Checkpoints
+    instructions: Instructions
     sources: tuple[Source, ...]
     links: Links
     journal: Journal

@@ -11,6 +11,7 @@ _MARKUP = re.compile(r"<!--|-->|memkit:(?:begin|end)|(?:^|\s)@")
 _NOT_IN_A_FILE_NAME = re.compile(r'^\.|[/\\:*?"<>|]')
 _LEAVES_THE_FOLDER = re.compile(r"^[/\\~]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:$|[/\\])")
 _MAY_BE_EMPTY = ("handoffs.dir", "sources.name", "shards.named.file", "shards.named.when")
+_SHOWN = ("shards.named.name", "shards.named.when", "handoffs.notes_label", "handoffs.wiki_label")
 
 # In each pair, the first may not exceed the second.
 ORDERED = (
@@ -46,7 +47,7 @@ def expected_text(key: str, text: str) -> str | None:
         return None if key in _MAY_BE_EMPTY else "some text"
     if _CONTROL.search(text):
         return "one line of text with no control characters"
-    is_shown = key.startswith("index.") or key in ("shards.named.name", "shards.named.when")
+    is_shown = key.startswith("index.") or key in _SHOWN
     if is_shown and _MARKUP.search(text):
         return "text with no comment, memkit marker or @import"
     if key == "shards.named.name" and _NOT_IN_A_FILE_NAME.search(text):

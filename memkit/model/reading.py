@@ -39,6 +39,8 @@ _LABELLED_LINE = re.compile(
     """,
     re.VERBOSE,
 )
+_FOOTER_LINES = 6
+_FOOTER = re.compile(r"[ \t>*_-]*+([^\W\d_][^:：*_\[\]`\n]{0,40}+)[*_]*+[:：]")
 # Controls, line separators, marks that reorder a line, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
@@ -83,10 +85,18 @@ def parse_note(path: str, raw: bytes, *, handoff: bool = False) -> Note:
         superseded_by=tuple(relations.get("supersededby", ())),
         dates=tuple(dates.items()),
         keys=tuple(values) if header else None,
+        topic=_line(values.get("topic")) if handoff else "",
+        automated=handoff and _word(values.get("automated")).lower() in _TRUE,
+        footers=_footers(text, start) if handoff else (),
         links=(*links, *scan_links(text, start)),
         problems=(*problems, *leaks),
     )
     return _masked_body(note) if leaks else note
+
+
+def _footers(text: str, start: int) -> tuple[str, ...]:
+    lines = text[start:].rstrip().rsplit("\n", _FOOTER_LINES)[-_FOOTER_LINES:]
+    return tuple(found[1].strip() for line in lines if (found := _FOOTER.match(line)))
 
 
 def _readable_text(raw: bytes) -> tuple[str, list[Problem]]:

@@ -1,0 +1,1 @@
+"""Checkpoints and handoffs: what carries work into the next context."""

@@ -1,0 +1,1 @@
+"""What runs when Claude Code calls `memkit hook`."""

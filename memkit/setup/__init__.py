@@ -1,0 +1,1 @@
+"""Installing memkit into a project, and checking that it works."""
