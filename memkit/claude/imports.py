@@ -1,0 +1,52 @@
+"""The `@path` imports in an instruction file, as the client finds them."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from memkit.model.hidden import Hidden
+
+_MARK = re.compile(r"\\[!-/:-@\[-`{-~]|`+|~{3,}|<!--|@")
+_TARGET = re.compile(r"(?:[^\s\\`]|\\ )+")
+_IS_PATH = re.compile(r"~/|/.|[A-Za-z0-9._-]")
+_LINK_TEXT_END = re.compile(r"\]\(")
+_OPENERS = "*_"
+
+
+def imports_in(text: str) -> Iterator[str]:
+    """Each target as written, in order. `text` has no frontmatter."""
+    if "@" not in text:
+        return
+    hidden = Hidden(text, 0)
+    at = text_start = 0
+    while mark := _MARK.search(text, at):
+        at = mark.end()
+        if mark[0] != "@":
+            if not mark[0].startswith("\\"):
+                at = hidden.skip(mark.start(), mark[0])
+            text_start = at
+        elif found := _TARGET.match(text, at):
+            at = found.end()
+            before = " " if mark.start() == text_start else text[mark.start() - 1]
+            target = _delimited(before, found[0]).partition("#")[0].replace("\\ ", " ")
+            if _IS_PATH.match(target) and not hidden.is_indented_code(mark.start()):
+                yield target
+
+
+def imported_path(target: str, file: Path, home: Path) -> Path:
+    """A relative import starts from where the file really is."""
+    if target.startswith("~/"):
+        return Path(os.path.normpath(home / target[2:]))
+    return Path(os.path.normpath(Path(os.path.realpath(file)).parent / target))
+
+
+def _delimited(before: str, target: str) -> str:
+    """An import starts a word, or the text of a link or an emphasis, which then ends it."""
+    if before.isspace() or before == "\ufeff":
+        return target
+    if before == "[" and (end := _LINK_TEXT_END.search(target)):
+        return target[: end.start()]
+    if before in _OPENERS and before in target:
+        return target.rpartition(before)[0].rstrip(before)
+    return ""

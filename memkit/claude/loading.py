@@ -1,0 +1,128 @@
+"""The instruction files that the client loads when a session starts, in its order.
+
+tests/client/test_instructions.py holds each rule here against the real client.
+"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from memkit.claude.imports import imported_path, imports_in
+from memkit.model.cap import visible_lines
+from memkit.model.frontmatter import read_frontmatter
+from memkit.system.machine import Machine
+
+MAX_HOPS = 4
+_MAX_BYTES = 4 * 1024 * 1024
+_MAX_RULES = 10_000  # symlinks are followed, and one may lead anywhere
+_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    path: Path
+    is_users: bool  # reached from the user's own folder, so loaded in every project
+    source: str  # the whole file
+    lines: tuple[tuple[int, str], ...]  # what the model gets, with line numbers
+    imported_by: Path | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line for _, line in self.lines)
+
+
+def loaded_at_start(machine: Machine, start: Path) -> list[Loaded]:
+    """For a session started in `start`. Each file is followed by its imports, and comes once."""
+    start = Path(os.path.realpath(start))
+    loader = _Loader(machine.home, start)
+    found = list(loader.file(machine.claude_dir / "CLAUDE.md", True))
+    found += loader.rules(machine.claude_dir / "rules", True)
+    chain = [*reversed(start.parents), start]
+    names = _CLAUDE_FILES[:2] if _has_claude_file(machine, chain) else ()
+    for folder in chain:
+        for name in names or ("AGENTS.md", ".claude/AGENTS.md"):
+            found += loader.file(folder / name, False)
+        found += loader.rules(folder / ".claude" / "rules", False)
+        found += loader.file(folder / "CLAUDE.local.md", False)
+    return found
+
+
+def read_instructions(path: Path, is_users: bool = False, by: Path | None = None) -> Loaded | None:
+    """One file as the client would take it, or None if there is nothing to take."""
+    try:
+        if not path.is_file() or path.stat().st_size > _MAX_BYTES:
+            return None
+        source = path.read_bytes().decode("utf-8", "replace")
+    except (OSError, ValueError):
+        return None
+    return Loaded(path, is_users, source, tuple(visible_lines(source)), by)
+
+
+class _Loader:
+    def __init__(self, home: Path, start: Path) -> None:
+        self._home = home
+        self._start = start
+        self._seen: set[str] = set()
+
+    def file(
+        self, path: Path, is_users: bool, by: Path | None = None, hops: int = 0
+    ) -> Iterator[Loaded]:
+        if hops > MAX_HOPS or not os.path.isfile(path) or not self._is_new(path):
+            return
+        loaded = read_instructions(path, is_users, by)
+        if not loaded or not loaded.text:
+            return
+        yield loaded
+        for target in imports_in(loaded.text):
+            imported = imported_path(target, path, self._home)
+            if is_users or self._is_inside(imported):
+                yield from self.file(imported, is_users, path, hops + 1)
+
+    def rules(self, top: Path, is_users: bool) -> Iterator[Loaded]:
+        for path in self._rule_files(top):
+            yield from (each for each in self.file(path, is_users) if not _is_scoped(each.source))
+
+    def _rule_files(self, top: Path) -> Iterator[Path]:
+        pending = [top]
+        for _ in range(_MAX_RULES):
+            if not pending:
+                return
+            path = pending.pop()
+            if not os.path.isdir(path):
+                if path.name.endswith(".md"):
+                    yield path
+            elif self._is_new(path):
+                pending += reversed(_children(path))
+
+    def _is_new(self, path: Path) -> bool:
+        real = os.path.realpath(path)
+        is_new = real not in self._seen
+        self._seen.add(real)
+        return is_new
+
+    def _is_inside(self, path: Path) -> bool:
+        return os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(self._start)
+
+
+def _has_claude_file(machine: Machine, chain: list[Path]) -> bool:
+    users = os.path.realpath(machine.claude_dir / "CLAUDE.md")
+    files = (folder / name for folder in chain for name in _CLAUDE_FILES)
+    return any(os.path.isfile(file) and os.path.realpath(file) != users for file in files)
+
+
+def _children(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError:
+        return []
+
+
+def _is_scoped(source: str) -> bool:
+    """A rule with `paths:` waits until a matching file is read, unless they match everything."""
+    header = read_frontmatter(source.removeprefix("\ufeff").replace("\r\n", "\n"))
+    for field in header.fields if header else ():
+        if field.key == "paths" and not field.nested:
+            globs = field.value.split(",") if isinstance(field.value, str) else field.value
+            return any(str(glob).strip() not in ("", "**") for glob in globs)
+    return False

@@ -1,0 +1,115 @@
+"""The agent's instructions: the templates in `rules/`, filled from the policy.
+
+The result is committed, so it names a folder only by a relative path, or not at all.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from string import Template
+
+from memkit.model.escaping import inline
+from memkit.model.findings import count
+from memkit.model.page import ROUTER
+from memkit.model.policy import Policy
+from memkit.model.policy_layers import merged
+from memkit.store import policy_files
+from memkit.store.location import Location
+from memkit.system.bundled import bundled
+
+BLOCK = "instructions"
+
+_INDEX = "INDEX.md"
+_LOADED = "The router is `MEMORY.md` in your memory folder, which `memkit resume` names."
+_NAMED = "The router is `{}`."
+# Only Claude Code loads the router by itself, and only from its own folder.
+_READ_IT = "If it is not in your context already, read it before anything else."
+_SUBJECT = re.compile(r"(?:The router is|The notes are listed in) `([^`]+)`(?! in your)")
+_NOT_QUOTABLE = re.compile(r"[`\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|<!--|-->")
+_NOT_IMPORTABLE = re.compile(
+    r"""
+      [\#\\*\[\]<] | [^\S ]     # would end the path, or start Markdown
+    | (?<![^\W_]) _ .* _ (?![^\W_])  # emphasis
+    """,
+    re.VERBOSE,
+)
+
+
+def render(
+    location: Location, *, file: Path, for_user: bool = False, with_import: bool = True
+) -> list[str]:
+    """The lines of the marked block in `file`. The user's own serve every project alike."""
+    if for_user:
+        return _for_memory(_users_policy(location), None)
+    if location.is_memory:
+        router = _written(location.root / ROUTER, file) if _is_shared(location, file) else None
+        return _for_memory(location.policy, router)
+    return _for_notes(location, file, with_import)
+
+
+def is_about(location: Location, file: Path, lines: Sequence[str]) -> bool:
+    """Whether a block speaks of this folder. A project may have both memory and notes."""
+    if named := _SUBJECT.search("".join(lines)):
+        return _real((base_of(file) / named[1].replace("\0", "")).parent) == location.root
+    return location.is_memory and not _is_shared(location, file)
+
+
+def base_of(file: Path) -> Path:
+    """The folder that a reader takes the paths in this file to start from."""
+    for parent in file.parents[:2]:
+        if parent.name == ".claude":
+            return parent.parent
+    return file.parent
+
+
+def _for_memory(policy: Policy, router: str | None) -> list[str]:
+    return _filled(
+        "memory.md",
+        where=f"{_NAMED.format(router) if router else _LOADED}\n{_READ_IT}",
+        active=inline(next(iter(policy.active.headings), "Active")),
+        verify_days=count(policy.decay.verify_days, "day"),
+    )
+
+
+def _for_notes(location: Location, file: Path, with_import: bool) -> list[str]:
+    index = location.root / _INDEX
+    retired = inline(location.policy.index.headings["retired"])
+    lines = _filled("notes.md", index=_written(index, file), retired=retired)
+    target = _relative(index, _real(file).parent)
+    if not with_import or _NOT_IMPORTABLE.search(target) or _NOT_QUOTABLE.search(target):
+        return lines
+    # The client takes an import only if it starts with an ASCII letter, a digit or a dot.
+    start = "" if re.match(r"[A-Za-z0-9.]", target) else "./"
+    return [*lines, "", "@" + start + target.replace(" ", "\\ ")]
+
+
+def _filled(template: str, **values: str) -> list[str]:
+    text = bundled(f"rules/{template}").read_text(encoding="utf-8")
+    return Template(text).substitute(values).rstrip("\n").split("\n")
+
+
+def _users_policy(location: Location) -> Policy:
+    machine = location.machine
+    layers = policy_files.user_layers(machine, machine.claude_dir)
+    return merged([policy_files.default_layer(), *layers])[0]
+
+
+def _is_shared(location: Location, file: Path) -> bool:
+    """Whether the folder is at the same place in every clone."""
+    project = _real(location.project or base_of(file))
+    if location.root.is_relative_to(_real(location.machine.claude_dir)):
+        return False
+    return location.root.is_relative_to(project) and _real(file.parent).is_relative_to(project)
+
+
+def _written(path: Path, file: Path) -> str:
+    return _NOT_QUOTABLE.sub("?", _relative(path, _real(base_of(file))))
+
+
+def _relative(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
