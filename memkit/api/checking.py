@@ -57,7 +57,7 @@ def update_baseline(
 def _all_findings(location: Location, remember: bool) -> tuple[Survey, list[Finding]]:
     folder = read_folder(location, remember=remember)
     survey = Survey(folder, read_clocks(location, folder), location)
-    if remember and folder.is_memory:
+    if remember and folder.is_memory and not folder.in_doubt:
         record(location, survey.clocks.observations)
     return survey, run_checks(CHECKS, survey, folder.policy)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -29,6 +29,9 @@ class Folder:
     skipped: Mapping[str, Problem]  # what could not or may not be opened, besides notes
     names: frozenset[str]  # everything at the top level, so that no new name collides
     resolver: Resolver
+    # Pages that could not be read, and files whose read failed for a reason that may pass.
+    # Text generated without them could drop the only link to what they hold.
+    in_doubt: Mapping[str, Problem] = field(default_factory=dict)
 
     @property
     def router(self) -> Page | None:

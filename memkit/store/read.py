@@ -16,7 +16,7 @@ from memkit.model.resolve import Resolver
 from memkit.store.elsewhere import list_elsewhere
 from memkit.store.location import Location
 from memkit.store.note_cache import NoteCache
-from memkit.store.walk import Listing, unreadable, walk
+from memkit.store.walk import Listing, walk
 
 
 def read_folder(location: Location, *, remember: bool = True) -> Folder:
@@ -29,7 +29,7 @@ def read_folder(location: Location, *, remember: bool = True) -> Folder:
     for path in sorted(listing.markdown):
         if path not in pages:
             is_handoff = bool(handoff_prefix) and path.startswith(handoff_prefix)
-            note = _read_note(location, path, listing.markdown[path], is_handoff, cache)
+            note = _read_note(location, path, listing, is_handoff, cache)
             (handoffs if is_handoff else notes)[path] = note
     if remember:
         cache.save()
@@ -55,6 +55,7 @@ def read_folder(location: Location, *, remember: bool = True) -> Folder:
         skipped=listing.skipped,
         names=frozenset(os.listdir(location.root)),
         resolver=links,
+        in_doubt=listing.in_doubt,
     )
 
 
@@ -68,6 +69,7 @@ def _list(location: Location) -> tuple[Listing, str]:
             beside = walk(location, location.handoffs, prefix)
             listing.markdown |= beside.markdown
             listing.skipped |= beside.skipped
+            listing.in_doubt |= beside.in_doubt
     if patterns := location.policy.notes.ignore:
         ignored = re.compile("|".join(map(translate, patterns))).match
         for path in [p for p in listing.markdown if ignored(p) and p not in (ROUTER, roles.INDEX)]:
@@ -93,8 +95,11 @@ def _read_bytes(location: Location, path: str, size: int = 0) -> bytes:
 
 
 def _read_note(
-    location: Location, path: str, status: os.stat_result, is_handoff: bool, cache: NoteCache
+    location: Location, path: str, listing: Listing, is_handoff: bool, cache: NoteCache
 ) -> Note:
+    status = listing.markdown[path]
+    if path in listing.in_doubt:
+        return Note(path, problems=(listing.in_doubt[path],))
     if status.st_size > location.policy.notes.max_bytes:
         return Note(path, problems=(_too_large(location, status),))
     if note := cache.get(path, status, is_handoff):
@@ -102,7 +107,7 @@ def _read_note(
     try:
         note = parse_note(path, _read_bytes(location, path, status.st_size), handoff=is_handoff)
     except OSError as error:
-        return Note(path, problems=(unreadable(error),))
+        return Note(path, problems=(listing.failed(path, error),))
     cache.put(note, status, is_handoff)
     return note
 
@@ -126,10 +131,11 @@ def _pages_by_name(location: Location, listing: Listing) -> dict[str, Page]:
             continue
         try:
             page = Page(path, "index", _read_bytes(location, path))
-        except OSError:
+        except OSError as error:
             if essential:
                 raise
-            continue  # it is read again as a note, which reports the cause
+            listing.failed(path, error, may_be_page=True)
+            continue
         note = partial(parse_note, path, page.raw)
         if role := roles.role_by_name(page, note, location.policy, location.is_memory):
             pages[path] = page if role == page.role else Page(path, role, page.raw)

@@ -1,5 +1,6 @@
 """List a folder's files, following only the symlinks that may be followed."""
 
+import errno
 import os
 import stat
 from dataclasses import dataclass, field
@@ -16,6 +17,10 @@ _LEADS_OUTSIDE = Problem(
     "add its target to trusted_paths in your own config (see `memkit config`)",
 )
 _NOT_A_FILE = Problem("unreadable", 1, "this is not a regular file", "move it out of the folder")
+# These say something about the file. Any other error is the machine's, and may be gone next time.
+_LASTING = frozenset(
+    (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG)
+)
 
 
 @dataclass
@@ -23,6 +28,21 @@ class Listing:
     markdown: dict[str, os.stat_result] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     skipped: dict[str, Problem] = field(default_factory=dict)
+    in_doubt: dict[str, Problem] = field(default_factory=dict)  # see `Folder.in_doubt`
+
+    def failed(self, path: str, error: OSError, *, may_be_page: bool = False) -> Problem:
+        """The problem to report for a file that could not be read."""
+        fix = "check its permissions and, if it is a symlink, its target"
+        if not is_lasting(error):
+            fix = "try again, and check the disk if this goes on"
+        problem = Problem("unreadable", 1, f"cannot be read: {error.strerror}", fix)
+        if may_be_page or not is_lasting(error):
+            self.in_doubt[path] = problem
+        return problem
+
+
+def is_lasting(error: OSError) -> bool:
+    return error.errno in _LASTING
 
 
 def walk(location: Location, top: Path, prefix: str = "") -> Listing:
@@ -39,7 +59,8 @@ def walk(location: Location, top: Path, prefix: str = "") -> Listing:
         except OSError as error:
             if directory == str(location.root):
                 raise MemkitError(f"cannot read {directory}: {error.strerror}") from error
-            listing.skipped[above.rstrip("/")] = unreadable(error)
+            place = above.rstrip("/")
+            listing.skipped[place] = listing.failed(place, error)
             continue
         for child in children:
             if child.name[0] == ".":
@@ -58,7 +79,7 @@ def walk(location: Location, top: Path, prefix: str = "") -> Listing:
                     listing.skipped[path] = _NOT_A_FILE
             except OSError as error:
                 if child.is_symlink() or not isinstance(error, FileNotFoundError):
-                    listing.skipped[path] = unreadable(error)
+                    listing.skipped[path] = listing.failed(path, error)
     return listing
 
 
@@ -78,8 +99,3 @@ def _follow(
             return False  # a cycle, or files that are listed already
         followed.append(real)
     return True
-
-
-def unreadable(error: OSError) -> Problem:
-    fix = "check its permissions and, if it is a symlink, its target"
-    return Problem("unreadable", 1, f"cannot be read: {error.strerror}", fix)

@@ -24,6 +24,9 @@ class Generated:
 
 
 def generate(folder: Folder) -> Generated:
+    if folder.in_doubt:
+        path, problem = min(folder.in_doubt.items())
+        raise Unwritable(f"{folder.root / path} {problem.message}; {problem.fix}")
     for page in folder.pages_of("router", "index"):
         page.editable_text()
     own = [page for page in folder.pages_of("shard", "archive") if page.is_own]
