@@ -2,10 +2,28 @@
 
 import os
 import sys
-from contextlib import suppress
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["hook"]:
+        _hook()
+    else:
+        _command()
+
+
+def _hook() -> None:
+    """Apart from typer, which is slow to import and whose exit 2 would cancel a compaction."""
+    try:
+        from memkit.hooks.dispatch import run
+
+        run(sys.argv[2:])
+    finally:
+        os._exit(0)
+
+
+def _command() -> None:
+    from contextlib import suppress
+
     from memkit.cli.app import run
 
     try:

@@ -1,12 +1,15 @@
 """The environment and the clock, read once by an entry point and passed down as a value."""
 
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
 from memkit.model.errors import MemkitError
+
+_LINUX_DIRS = {"config": ".config", "state": ".local/state", "cache": ".cache"}
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,13 @@ class Machine:
     today: date
 
 
-def this_machine() -> Machine:
+def this_machine(cwd: Path | None = None, *, real_date: bool = False) -> Machine:
+    """With `real_date`, MEMKIT_TODAY is not read, so a bad value cannot stop the caller."""
     env = dict(os.environ)
     home = Path.home()
     now = datetime.now().astimezone()
     try:
-        cwd = Path.cwd()
+        cwd = cwd or Path.cwd()
     except OSError as error:
         raise MemkitError(f"the current folder cannot be used: {error.strerror}") from error
     return Machine(
@@ -39,8 +43,12 @@ def this_machine() -> Machine:
         state_dir=_user_dir(env, "state"),
         cache_dir=_user_dir(env, "cache"),
         now=now,
-        today=_today(env.get("MEMKIT_TODAY", ""), now),
+        today=now.date() if real_date else _today(env.get("MEMKIT_TODAY", ""), now),
     )
+
+
+def state_dir() -> Path:
+    return _user_dir(os.environ, "state")
 
 
 def _user_dir(env: Mapping[str, str], kind: str) -> Path:
@@ -48,6 +56,8 @@ def _user_dir(env: Mapping[str, str], kind: str) -> Path:
     chosen = Path(env.get(f"XDG_{kind.upper()}_HOME", ""))
     if chosen.is_absolute():
         return chosen / "memkit"
+    if sys.platform == "linux":  # importing platformdirs costs a hook as much as starting Python
+        return Path.home() / _LINUX_DIRS[kind] / "memkit"
     import platformdirs
 
     return Path(getattr(platformdirs.PlatformDirs("memkit", appauthor=False), f"user_{kind}_dir"))

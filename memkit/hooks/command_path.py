@@ -1,0 +1,41 @@
+"""Let the agent's shell run `memkit` when it is not on the client's PATH."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from memkit.system.appending import append
+from memkit.system.files import PRIVATE_FOLDER, write_atomically
+from memkit.system.machine import Machine
+
+
+def offer_command(machine: Machine) -> None:
+    """The client runs CLAUDE_ENV_FILE before each shell command.
+
+    The folder that is added holds only memkit: its own would bring a `python` with it.
+    """
+    env_file = Path(machine.env.get("CLAUDE_ENV_FILE", ""))
+    if not env_file.is_absolute() or _is_on_path(machine):
+        return
+    command = machine.state_dir / "bin" / "memkit"
+    # -P keeps a `memkit` folder in the project from being imported instead.
+    script = os.fsencode(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m memkit "$@"\n')
+    if _content(command) != script:
+        write_atomically(command, script, sync=False)
+    command.chmod(PRIVATE_FOLDER)
+    folder = shlex.quote(str(command.parent))
+    if os.name == "nt":  # Git Bash would split the path at its drive's colon
+        folder = f'"$(cygpath {folder})"'
+    line = os.fsencode(f'\nexport PATH="$PATH":{folder}\n')
+    if line not in _content(env_file):
+        append(env_file, line)
+
+
+def _is_on_path(machine: Machine) -> bool:
+    folders = os.get_exec_path(machine.env)
+    return any(os.path.isfile(os.path.join(folder, "memkit")) for folder in folders)
+
+
+def _content(file: Path) -> bytes:
+    return file.read_bytes() if file.is_file() else b""

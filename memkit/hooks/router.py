@@ -1,0 +1,116 @@
+"""At session start: warn of a router that is cut, or with `init --auto` tidy it.
+
+Unless there is something to tidy, only the router is read, so a folder's size costs nothing.
+"""
+
+import hashlib
+import os
+import shlex
+from pathlib import Path
+
+from memkit.claude import projects
+from memkit.hooks.boundary import OutOfTime
+from memkit.hooks.event import Event
+from memkit.hooks.folder import ON_DEFAULTS, located
+from memkit.model.cap import measure
+from memkit.model.findings import count
+from memkit.store.choice import has_router
+from memkit.store.installs import chosen_options
+from memkit.store.location import Location
+from memkit.store.undo_hint import undo_command
+from memkit.system.files import write_atomically
+from memkit.upkeep.fill import describe, reaches
+
+_LOCK_SECONDS = 1.0
+
+
+def look_after_router(event: Event, chosen: Location) -> str:
+    """What to tell the user and the agent, if anything."""
+    location = _loaded_folder(event, chosen)
+    if location is None:
+        return ""
+    cap = location.policy.router
+    load = measure(_router(location), cap)
+    if not reaches(load, cap.act_percent, cap):
+        return ""
+    done = ""
+    with event.boundary:
+        if _should_tidy(location):
+            done = _tidy(location)
+            load = measure(_router(location), cap)
+    if not load.first_cut_line:
+        return done
+    option = "" if location is chosen else f" --dir {shlex.quote(str(location.root))}"
+    advice = (
+        f"Tidying did not make it fit; `memkit tidy{option}` says why."
+        if done
+        else f"`memkit tidy{option}` makes it fit and loses no text; do not trim it by hand."
+    )
+    warning = (
+        f"memkit: MEMORY.md is cut: nothing from line {load.first_cut_line} on is loaded."
+        f" It is at {describe(load, cap)}. {advice}\n"
+        f"{location.root / 'MEMORY.md'}:{load.first_cut_line}"
+    )
+    return f"{done}\n{warning}".lstrip()
+
+
+def _loaded_folder(event: Event, chosen: Location) -> Location | None:
+    """The client loads its own folder's router, whichever folder a command here would choose."""
+    client = projects.memory_folder(event.machine)
+    is_named = bool(event.machine.env.get("MEMKIT_DIR")) and has_router(chosen.root)
+    if is_named:
+        return chosen
+    if client.turned_off_by or not os.path.isfile(client.path / "MEMORY.md"):
+        return None
+    is_chosen = Path(os.path.realpath(client.path)) == chosen.root
+    return chosen if is_chosen else located(event, client.path)
+
+
+def _router(location: Location) -> str:
+    """As the client reads it: always as UTF-8."""
+    with (location.root / "MEMORY.md").open("rb") as stream:
+        return stream.read(location.policy.notes.max_bytes).decode("utf-8", "replace")
+
+
+def _should_tidy(location: Location) -> bool:
+    machine = location.machine
+    if location.why == ON_DEFAULTS:  # the unread policy may pin entries
+        return False
+    if "auto" not in chosen_options(str(machine.state_dir), str(machine.cwd)):
+        return False
+    stamp = _stamp_file(location)
+    return not stamp.is_file() or stamp.read_bytes() != _stamp(location)
+
+
+def _tidy(location: Location) -> str:
+    from memkit.api.keeping import tidy_folder
+
+    try:
+        outcome = tidy_folder(location, wait=_LOCK_SECONDS)
+    except OutOfTime:
+        _leave_for_today(location)
+        raise
+    _leave_for_today(location)
+    if outcome.id is None:
+        return ""
+    cap, moves = location.policy.router, outcome.value.moves
+    moved = f"moved {count(len(moves), 'entry', 'entries')} whole to shards or archives"
+    return (
+        f"memkit tidied {location.root}: {moved if moves else 'updated the index'}."
+        f" MEMORY.md is now at {describe(measure(_router(location), cap), cap)}."
+        f" To take that back: {undo_command(location, outcome.id)}"
+    )
+
+
+def _leave_for_today(location: Location) -> None:
+    """A router may rightly stay full, and must not cost every session a read of the folder."""
+    write_atomically(_stamp_file(location), _stamp(location), sync=False)
+
+
+def _stamp_file(location: Location) -> Path:
+    return location.cache_dir / "tidied-at-session-start"
+
+
+def _stamp(location: Location) -> bytes:
+    inputs = (location.machine.today, location.policy, _router(location))
+    return hashlib.sha256(ascii(inputs).encode()).hexdigest().encode()

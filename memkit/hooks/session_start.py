@@ -1,0 +1,39 @@
+"""SessionStart: inject the checkpoint after a compaction, and see that the router loads."""
+
+from memkit.hooks.command_path import offer_command
+from memkit.hooks.event import Event, Reply
+from memkit.hooks.folder import located
+from memkit.hooks.router import look_after_router
+from memkit.model.text import units
+from memkit.store.location import Location
+
+# Past this, the client gives the model only the first 2,000.
+_MAX_UNITS = 10_000
+
+
+def handle(event: Event) -> Reply | None:
+    location = located(event)
+    checkpoint = notice = ""
+    with event.boundary:
+        offer_command(event.machine)
+    if event.text("source") == "compact":
+        with event.boundary:
+            checkpoint = _injection(event, location)
+    if not event.text("agent_id"):
+        with event.boundary:
+            notice = look_after_router(event, location)
+    both = "\n\n".join(filter(None, (checkpoint, notice)))
+    if not both:
+        return None
+    context = both if units(both) <= _MAX_UNITS else checkpoint
+    output = {"hookEventName": event.name, "additionalContext": context}
+    return {"hookSpecificOutput": output, **({"systemMessage": notice} if notice else {})}
+
+
+def _injection(event: Event, location: Location) -> str:
+    from memkit.api.checkpoints import injection
+
+    text = injection(location, event.required("session_id"), event.text("agent_id"))
+    if not text:
+        event.boundary.log("this session has no checkpoint to inject")
+    return text or ""
