@@ -1,0 +1,58 @@
+"""`memkit init`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memkit.cli import options, setup_steps
+
+Auto = Annotated[
+    bool | None,
+    typer.Option(
+        "--auto/--no-auto",
+        help="Run tidy at session start when the router is being cut. Remembered.",
+        show_default=False,
+    ),
+]
+Into = Annotated[
+    Path | None,
+    typer.Option(
+        "--into", metavar="FILE", help="Put the instructions in this CLAUDE.md or AGENTS.md."
+    ),
+]
+
+
+def init(
+    user: setup_steps.User = False,
+    only: setup_steps.Only = None,
+    into: Into = None,
+    auto: Auto = None,
+    yes: setup_steps.Yes = False,
+    dry_run: options.DryRun = False,
+    json: options.Json = False,
+    directory: options.Dir = None,
+) -> None:
+    """Install the hooks, the skills and the agent's instructions.
+
+    Shows its plan and asks first. Example: memkit init --into AGENTS.md
+    """
+    from memkit.api.installing import install
+    from memkit.setup.draft import Wishes
+
+    scope = setup_steps.chosen_scope(directory, user)
+    wishes = Wishes(
+        interpreter=Path(sys.executable),  # not resolved: that would leave a virtual environment
+        options={} if auto is None else {"auto": auto},
+        into=Path(os.path.abspath(into.expanduser())) if into else None,
+    )
+    setup_steps.carry_out(
+        scope,
+        lambda preview: install(scope, wishes, only or (), dry_run=preview),
+        closing="Installed. Start a new session, then check it with `memkit doctor`.",
+        yes=yes,
+        dry_run=dry_run,
+        json=json,
+    )

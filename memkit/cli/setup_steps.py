@@ -1,0 +1,117 @@
+"""What `init` and `uninstall` share: show the plan, ask, then say what was done."""
+
+import sys
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
+
+import typer
+
+from memkit.cli import changes, options
+from memkit.cli.output import Report, finish, printable
+from memkit.model.errors import MemkitError
+
+if TYPE_CHECKING:
+    from memkit.api.installing import Setup
+    from memkit.setup.scope import Scope
+    from memkit.store.runner import Outcome
+
+User = Annotated[bool, typer.Option("--user", help="For all your projects, not only this one.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+Only = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--only", metavar="PARTS", help="Some of hooks, skills, policy, instructions, with commas."
+    ),
+]
+
+
+def chosen_scope(directory: Path | None, for_user: bool) -> "Scope":
+    from memkit.setup.scope import scope_of
+    from memkit.store.choice import choose, require_folder
+    from memkit.store.locate import locate
+    from memkit.system.machine import this_machine
+
+    machine = this_machine()
+    if directory:
+        require_folder(machine, choose(machine, directory))
+    location = locate(machine, directory, must_exist=False)
+    options.warn_of_ignored(location)
+    return scope_of(location, for_user=for_user)
+
+
+def carry_out(
+    scope: "Scope",
+    run: Callable[[bool], "Outcome[Setup]"],
+    *,
+    closing: str,
+    yes: bool,
+    dry_run: bool,
+    json: bool,
+) -> NoReturn:
+    """`run` takes whether this is a dry run."""
+    shown = False
+    if not (yes or dry_run) and (preview := run(True)).plan:
+        _confirm(_plan_lines(scope, preview), sys.stderr if json else sys.stdout)
+        shown = True
+    outcome = run(dry_run)
+    lines = [] if shown else _plan_lines(scope, outcome)
+    if not outcome.plan:
+        lines.append("Nothing to change.")
+    elif dry_run:
+        lines += [*_diff(scope, outcome), "Dry run: nothing was written."]
+    else:
+        lines += [closing, changes.change_lines(scope.location, outcome)[-1]]
+    data = changes.change_data(scope.location, outcome) | {
+        "project": str(scope.project) if scope.project else None,
+        "options": outcome.value.options,
+        "notices": outcome.value.notices,
+    }
+    finish(Report(data, lines), json)
+
+
+def _confirm(lines: list[str], stream: TextIO) -> None:
+    print(printable("\n".join(lines)), file=stream, flush=True)
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise MemkitError("nothing was changed: with no terminal to ask on, pass --yes")
+    if not typer.confirm("Go ahead?", default=True, err=True):
+        print("Nothing was changed.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _plan_lines(scope: "Scope", outcome: "Outcome[Setup]") -> list[str]:
+    lines = ["For all your projects"]
+    if scope.project:
+        lines = [f"Project: {scope.project}", f"Folder:  {scope.location.root}"]
+    files = [change for change in outcome.plan if change.path != scope.record]
+    width = max((len(scope.shown(change.path)) for change in files), default=0)
+    for change in files:
+        start = f"  {change.action} {scope.shown(change.path):{min(width, 34)}}  "
+        lines += textwrap.wrap(
+            change.reason,
+            max(80, len(start) + 20),
+            initial_indent=start,
+            subsequent_indent=" " * len(start),
+        )
+    lines += [f"Option on: --{name}" for name in outcome.value.options]
+    for notice in outcome.value.notices:
+        lines += textwrap.wrap(
+            f"notice: {notice}",
+            80,
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    return lines
+
+
+def _diff(scope: "Scope", outcome: "Outcome[Setup]") -> list[str]:
+    from memkit.model.diff import unified_diff
+
+    return [
+        line
+        for change in outcome.plan
+        if change.path != scope.record
+        for line in unified_diff(scope.shown(change.path), change.before, change.after)
+    ]

@@ -1,0 +1,101 @@
+"""The files and the install record as they will be, while the parts plan."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from memkit.model.markers import newline_of
+from memkit.model.plan import Change, Plan
+from memkit.model.text import decode, encode
+from memkit.setup.scope import Scope
+from memkit.store.install_record import parsed_record, record_bytes
+from memkit.store.targets import current_bytes
+from memkit.system import git
+from memkit.system.files import PRIVATE_FILE, missing_folders
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user asked of `init`. What is not mentioned stays as it was chosen before."""
+
+    interpreter: Path
+    options: Mapping[str, bool] = field(default_factory=dict)
+    into: Path | None = None  # the file for the instructions
+
+
+class Draft:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._stored = current_bytes(scope.record)
+        self.record = parsed_record(self._stored, scope.record)
+        self.notices: list[str] = []
+        self._changes: dict[Path, Change] = {}
+
+    def read(self, path: Path) -> bytes | None:
+        return self._changes[path].after if path in self._changes else current_bytes(path)
+
+    def text(self, path: Path) -> str:
+        return decode(self.read(path) or b"").text
+
+    def write(self, path: Path, data: bytes | None, reason: str) -> None:
+        if data == (before := self.read(path)):
+            return
+        if before is None:
+            _note(self.record.made_files, path)
+            for folder in missing_folders(path.parent):
+                _note(self.record.made_folders, folder)
+        elif data is None:
+            _forget(self.record.made_files, path)
+        first = self._changes.get(path, Change(path, before, data, reason))
+        self._changes[path] = replace(first, after=data)
+
+    def write_text(self, path: Path, text: str, reason: str) -> None:
+        self.write(path, encode(text, decode(self.read(path) or b"")), reason)
+
+    def ended_text(self, path: Path) -> str:
+        """The text, ready for lines to be added. `take_back` removes the line end that this adds."""
+        text = self.text(path)
+        if not text or text.endswith("\n"):
+            return text
+        _note(self.record.unended, path)
+        return text + newline_of(text)
+
+    def take_back(self, path: Path, text: str, reason: str) -> None:
+        """Leave `text`, which is the file without memkit's lines; or no file, if memkit made it."""
+        was_last = self.text(path).startswith(text)
+        if _forget(self.record.unended, path) and was_last:
+            text = text.removesuffix(newline_of(text))
+        if _forget(self.record.made_files, path) and not text.strip():
+            self.write(path, None, reason)
+        else:
+            self.write_text(path, text, reason)
+
+    def is_shared(self, path: Path) -> bool:
+        """Whether git tracks this file of the project."""
+        return path in self._tracked
+
+    @cached_property
+    def _tracked(self) -> frozenset[Path]:
+        top = self.scope.project
+        return frozenset(top / name for name in git.tracked_files(top)) if top else frozenset()
+
+    def plan(self, *, record_first: bool) -> Plan:
+        """The record is written before what it lists and removed after, in case of a crash."""
+        wanted = record_bytes(self.record, self.scope.project)
+        record = Change(
+            self.scope.record, self._stored, wanted, "install record", mode=PRIVATE_FILE
+        )
+        files = sorted(self._changes.values(), key=lambda change: change.after is None)
+        return (record, *files) if record_first else (*files, record)
+
+
+def _note(paths: list[str], path: Path) -> None:
+    if str(path) not in paths:
+        paths.append(str(path))
+
+
+def _forget(paths: list[str], path: Path) -> bool:
+    if known := str(path) in paths:
+        paths.remove(str(path))
+    return known

@@ -1,0 +1,139 @@
+"""memkit's hooks, in the one settings file that may hold this machine's paths."""
+
+import json
+import re
+from typing import Any
+
+from memkit.claude import settings
+from memkit.claude.settings import Hook
+from memkit.claude.settings_edit import Keys, added, removed, replaced
+from memkit.model.errors import MemkitError
+from memkit.setup import unshared
+from memkit.setup.draft import Draft, Wishes
+from memkit.setup.installed import every_hook, hook_command, is_from_init, runs_memkit
+from memkit.system.bundled import bundled
+
+_NO_SETTINGS = "{}\n"
+_SAME_JOB = re.compile(r"compact|checkpoint|handoff|memory", re.IGNORECASE)
+
+
+def install(draft: Draft, wishes: Wishes) -> None:
+    scope = draft.scope
+    for file in settings.settings_files(scope.location.machine.claude_dir, scope.project):
+        settings.parse(draft.text(file), file)
+    text = draft.text(scope.settings)
+    _require_shape(draft, settings.parse(text, scope.settings))
+    wanted = _wanted(draft)
+    if not text.strip():
+        if not wanted:
+            return
+        if draft.read(scope.settings) is not None:
+            draft.record.of("hooks")["blank"] = text
+        text = _NO_SETTINGS
+    command = hook_command(wishes.interpreter)
+    for hook in wanted:
+        text = _with_hook(draft, text, hook, hook.fields | {"command": command})
+    text = _without_others(draft, text, wanted)
+    if _own(text):
+        unshared.keep_out_of_git(draft)
+    events = ", ".join(dict.fromkeys(hook.event for hook in wanted))
+    draft.write_text(scope.settings, text, f"hooks: {events}")
+
+
+def remove(draft: Draft) -> None:
+    file = draft.scope.settings
+    before = draft.text(file)
+    settings.parse(before, file)
+    text = _without_others(draft, before, []) if before.strip() else before
+    if text != before:
+        if text == _NO_SETTINGS and str(file) in draft.record.made_files:
+            text = ""
+        elif text == _NO_SETTINGS:
+            text = draft.record.of("hooks").get("blank", text)
+        draft.take_back(file, text, "hooks")
+    draft.record.of("hooks").clear()
+    unshared.remove(draft)
+
+
+def _wanted(draft: Draft) -> list[Hook]:
+    """The bundled hooks, but for events on which something else already runs memkit."""
+    scope = draft.scope
+    hooks = list(settings.hooks_in(json.loads(bundled("hooks/hooks.json").read_bytes())))
+    events = {hook.event for hook in hooks}
+    covered = set()
+    overlaps: dict[str, dict[str, None]] = {}
+    for other in every_hook(scope.location.machine, scope.project):
+        file = scope.shown(other.file)
+        if other.event not in events:
+            continue
+        if other.file == scope.settings and is_from_init(other.command):
+            continue
+        if runs_memkit(other.command):
+            covered.add(other.event)
+            notice = f"{file} already runs memkit on {{}}, so that is not repeated."
+        elif "Compact" in other.event or _SAME_JOB.search(other.matcher + other.command):
+            notice = f"{file} has your own hook on {{}}. It stays, and runs beside memkit's."
+        else:
+            continue
+        overlaps.setdefault(notice, {})[other.event] = None
+    for notice, names in overlaps.items():
+        draft.notices.append(", ".join(names).join(notice.rsplit("{}", 1)))
+    return [hook for hook in hooks if hook.event not in covered]
+
+
+def _require_shape(draft: Draft, values: dict[str, Any]) -> None:
+    events = values.get("hooks", {})
+    if not isinstance(events, dict) or not all(isinstance(e, list) for e in events.values()):
+        raise MemkitError(
+            f'{draft.scope.settings}: "hooks" must be an object that holds a list for each event'
+        )
+    if values.get("disableAllHooks") is True:
+        file = draft.scope.shown(draft.scope.settings)
+        draft.notices.append(f"No hook runs until you remove disableAllHooks from {file}.")
+
+
+def _own(text: str) -> list[Hook]:
+    return [hook for hook in settings.hooks_in(json.loads(text)) if is_from_init(hook.command)]
+
+
+def _with_hook(draft: Draft, text: str, hook: Hook, fields: dict[str, Any]) -> str:
+    for own in _own(text):
+        if (own.event, own.matcher) == (hook.event, hook.matcher):
+            updated = own.fields | fields
+            return text if updated == own.fields else replaced(text, _keys(own), updated)
+    group = ({"matcher": hook.matcher} if hook.matcher else {}) | {"hooks": [fields]}
+    events = json.loads(text).get("hooks")
+    if events is None:
+        return added(text, (), {hook.event: [group]}, "hooks")
+    if not events:
+        draft.record.of("hooks")["hooks"] = "was empty"
+    if hook.event not in events:
+        return added(text, ("hooks",), [group], hook.event)
+    if not events[hook.event]:
+        draft.record.of("hooks")[f"hooks.{hook.event}"] = "was empty"
+    return added(text, ("hooks", hook.event), group)
+
+
+def _without_others(draft: Draft, text: str, wanted: list[Hook]) -> str:
+    """Last first, so that the places of the others hold."""
+    keep = {(hook.event, hook.matcher) for hook in wanted}
+    for own in reversed(_own(text)):
+        if (own.event, own.matcher) in keep:
+            keep.remove((own.event, own.matcher))
+        else:
+            text = removed(text, _widest(draft, json.loads(text)["hooks"], own))
+    return text
+
+
+def _widest(draft: Draft, events: dict[str, Any], hook: Hook) -> Keys:
+    """The hook, with whatever was made only to hold it."""
+    keys, found_empty = _keys(hook), draft.record.of("hooks")
+    if len(events[hook.event][hook.group]["hooks"]) > 1:
+        return keys
+    if len(events[hook.event]) > 1 or f"hooks.{hook.event}" in found_empty:
+        return keys[:3]
+    return keys[:2] if len(events) > 1 or "hooks" in found_empty else keys[:1]
+
+
+def _keys(hook: Hook) -> Keys:
+    return ("hooks", hook.event, hook.group, "hooks", hook.position)

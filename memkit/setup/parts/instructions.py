@@ -1,0 +1,99 @@
+"""The agent's instructions, as a marked block in a rule file or in a file that the user names."""
+
+from pathlib import Path
+
+from memkit.model.errors import MemkitError
+from memkit.model.markers import DamagedMarkers, find_blocks, with_block, without_block
+from memkit.model.text import split_lines
+from memkit.setup import loading
+from memkit.setup.draft import Draft, Wishes
+from memkit.setup.instructions import render
+from memkit.store.install_record import digest
+
+_BLOCK = "instructions"
+
+
+def install(draft: Draft, wishes: Wishes) -> None:
+    scope, written = draft.scope, draft.record.of("instructions")
+    holders = _holders(draft)
+    file = wishes.into or next(iter(holders), _rule_file(draft))
+    if not (holders or wishes.into) and (users := _users_copy(draft)):
+        shown = scope.shown(users)
+        draft.notices.append(f"{shown} already gives the instructions, so they are not repeated.")
+        return
+    if file.suffix.lower() != ".md":
+        raise MemkitError(f"--into names {file}; expected a markdown file, such as AGENTS.md")
+    loading.check_target(draft, file)
+    for other in holders if wishes.into else ():
+        if other.resolve() != file.resolve() and str(other) in written:
+            _take_out(draft, other)
+    importer = loading.index_importer(draft)
+    if importer:
+        shown = scope.shown(importer)
+        draft.notices.append(f"{shown} already imports the index, so that is not repeated.")
+    for_user = scope.project is None
+    lines = render(scope.location, file=file, for_user=for_user, with_import=not importer)
+    old = _block(draft, file)
+    text = draft.text(file) if old is not None else draft.ended_text(file)
+    draft.write_text(file, with_block(text, _BLOCK, lines), "the agent's instructions")
+    if old is None or str(file) in written or not draft.is_shared(file):
+        written[str(file)] = digest(_block(draft, file) or b"")
+
+
+def remove(draft: Draft) -> None:
+    for file in _holders(draft):
+        _take_out(draft, file)
+    draft.record.of("instructions").clear()
+
+
+def _take_out(draft: Draft, file: Path) -> None:
+    recorded = draft.record.of("instructions").pop(str(file), None)
+    shown = draft.scope.shown(file)
+    if recorded and recorded != digest(_block(draft, file) or b""):
+        draft.notices.append(f"Kept the instructions in {shown}: you edited them.")
+        return
+    if not recorded and draft.is_shared(file):
+        draft.notices.append(f"Kept the instructions in {shown}: they came from git.")
+        return
+    rest = without_block(draft.text(file), _BLOCK)
+    if file == _rule_file(draft) and rest.strip():
+        draft.notices.append(f"Kept your own lines in {shown}.")
+    if file == _rule_file(draft) and not rest and not recorded:
+        draft.write(file, None, "instructions")
+    else:
+        draft.take_back(file, rest, "instructions")
+
+
+def _rule_file(draft: Draft) -> Path:
+    return draft.scope.claude_dir / "rules" / "memkit.md"
+
+
+def _holders(draft: Draft) -> list[Path]:
+    """The files that have the block now. CLAUDE.md is often a symlink to AGENTS.md."""
+    recorded = map(Path, draft.record.of("instructions"))
+    files: dict[Path, Path] = {}
+    for file in (*recorded, _rule_file(draft), *loading.main_files(draft.scope)):
+        if file.is_file() and _block(draft, file) is not None:
+            files.setdefault(file.resolve(), file)
+    return list(files.values())
+
+
+def _users_copy(draft: Draft) -> Path | None:
+    """What `init --user` wrote covers every memory folder, but no notes folder."""
+    if draft.scope.project is None or not draft.scope.location.is_memory:
+        return None
+    top = draft.scope.location.machine.claude_dir
+    files = (top / "rules" / "memkit.md", top / "CLAUDE.md")
+    return next((file for file in files if _block(draft, file) is not None), None)
+
+
+def _block(draft: Draft, file: Path) -> bytes | None:
+    lines = split_lines(draft.text(file))
+    try:
+        blocks = find_blocks(lines)
+    except DamagedMarkers as damage:
+        raise MemkitError(f"{file}:{damage.line}: {damage.problem}") from None
+    for block in blocks:
+        if block.name == _BLOCK:
+            return "".join(lines[block.start : block.end]).encode("utf-8", "replace")
+    return None

@@ -1,0 +1,36 @@
+"""The parts, in the order in which they are installed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from memkit.model.errors import MemkitError
+from memkit.model.policy_layers import nearest
+from memkit.setup.draft import Draft, Wishes
+from memkit.setup.parts import hooks, instructions, policy, skills
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    install: Callable[[Draft, Wishes], None]
+    remove: Callable[[Draft], None]
+
+
+PARTS = (
+    Part("hooks", hooks.install, hooks.remove),
+    Part("skills", skills.install, skills.remove),
+    Part("policy", policy.install, policy.remove),
+    Part("instructions", instructions.install, instructions.remove),
+)
+
+
+def chosen_parts(only: Sequence[str]) -> tuple[Part, ...]:
+    """Each of `only` may list several, with commas, in the singular too. None means all."""
+    known = [part.name for part in PARTS]
+    names = set()
+    for word in (word.strip() for each in only for word in each.split(",")):
+        name = word if word in known else f"{word}s"
+        if name not in known:
+            raise MemkitError(f"--only has {word!r}; {nearest(word, known)}")
+        names.add(name)
+    return tuple(part for part in PARTS if part.name in names or not only)

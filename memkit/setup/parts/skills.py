@@ -1,0 +1,78 @@
+"""A copy of each bundled skill."""
+
+from pathlib import Path
+
+from memkit.setup.draft import Draft, Wishes
+from memkit.store.install_record import digest
+from memkit.system.bundled import bundled
+from memkit.system.walk import files_under
+
+
+def install(draft: Draft, wishes: Wishes) -> None:
+    written = draft.record.of("skills")
+    for name, files in _bundled_skills(draft).items():
+        if other := _namesake(draft, name, files):
+            shown = draft.scope.shown(other)
+            draft.notices.append(f"{shown} already gives /{name}, so no second one is added.")
+            continue
+        for path, data in files.items():
+            found = draft.read(path)
+            if found is None or _is_own(draft, path, found, data):
+                written[str(path)] = digest(data)
+                if found is None or digest(found) != digest(data):
+                    draft.write(path, data, f"the {name} skill")
+            elif digest(found) != digest(data):
+                draft.notices.append(f"{draft.scope.shown(path)} has your edits, so it stays.")
+
+
+def remove(draft: Draft) -> None:
+    written = draft.record.of("skills")
+    files = dict.fromkeys(map(Path, written), b"")
+    for skill in _bundled_skills(draft).values():
+        files |= skill
+    for path, data in files.items():
+        found = draft.read(path)
+        if found is None:
+            continue
+        if _is_own(draft, path, found, data):
+            draft.write(path, None, "skill")
+            if str(path) not in written:
+                draft.record.made_folders.append(str(path.parent))
+        else:
+            why = "you edited it" if str(path) in written else "init has no record of it"
+            draft.notices.append(f"Kept {draft.scope.shown(path)}: {why}.")
+    written.clear()
+
+
+def _bundled_skills(draft: Draft) -> dict[str, dict[Path, bytes]]:
+    """Each skill's files, by where they go."""
+    top = draft.scope.claude_dir / "skills"
+    return {
+        folder.name: {
+            top / folder.name / name: (folder / name).read_bytes()
+            for name in sorted(files_under(folder))
+        }
+        for folder in sorted(bundled("skills").iterdir())
+        if (folder / "SKILL.md").is_file()
+    }
+
+
+def _is_own(draft: Draft, path: Path, found: bytes, bundled_data: bytes) -> bool:
+    """With no record of it, an exact copy is memkit's, unless it came from a teammate."""
+    if recorded := draft.record.of("skills").get(str(path)):
+        return digest(found) in (recorded, digest(bundled_data))
+    return digest(found) == digest(bundled_data) and not draft.is_shared(path)
+
+
+def _namesake(draft: Draft, name: str, files: dict[Path, bytes]) -> Path | None:
+    """A skill or command of this name that is not this install's."""
+    scope = draft.scope
+    target = scope.claude_dir / "skills" / name / "SKILL.md"
+    if (found := draft.read(target)) is not None:
+        known = str(target) in draft.record.of("skills") or digest(found) == digest(files[target])
+        return None if known else target
+    for top in (scope.claude_dir, scope.location.machine.claude_dir):
+        for other in (top / "skills" / name / "SKILL.md", top / "commands" / f"{name}.md"):
+            if other.is_file():
+                return other
+    return None

@@ -1,0 +1,63 @@
+"""What `init` and `uninstall` work on: one project, or all of the user's."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from memkit.model.errors import MemkitError
+from memkit.store.choice import own_repository
+from memkit.store.install_record import record_file
+from memkit.store.location import Location
+from memkit.store.policy_files import config_file
+
+
+@dataclass(frozen=True)
+class Scope:
+    location: Location
+    project: Path | None  # None: every project
+
+    @property
+    def claude_dir(self) -> Path:
+        return self.project / ".claude" if self.project else self.location.machine.claude_dir
+
+    @property
+    def settings(self) -> Path:
+        """The one file that may hold this machine's paths."""
+        return self.claude_dir / ("settings.local.json" if self.project else "settings.json")
+
+    @property
+    def record(self) -> Path:
+        return record_file(self.location.machine, self.project)
+
+    def shown(self, path: Path) -> str:
+        for top, prefix in ((self.project, ""), (self.location.machine.home, "~/")):
+            if top and path.is_relative_to(top):
+                return prefix + path.relative_to(top).as_posix()
+        return str(path)
+
+
+def scope_of(location: Location, *, for_user: bool) -> Scope:
+    project = None if for_user else _project(location)
+    users = os.path.realpath(location.machine.claude_dir)
+    if project and os.path.realpath(project / ".claude") == users:
+        raise MemkitError(
+            f"{project / '.claude'} holds the settings of all your projects. "
+            "Pass --user to mean that, or run this in a project"
+        )
+    return Scope(allowing_setup(location), project)
+
+
+def allowing_setup(location: Location) -> Location:
+    """The places that setup writes to. The user's may be symlinks; a project's stay inside it."""
+    machine = location.machine
+    names = ("", "settings.json", "rules", "skills", "CLAUDE.md")
+    users = [machine.claude_dir / name for name in names]
+    own = (machine.state_dir / "installs", machine.config_dir, config_file(machine))
+    return location.also_allowing(_project(location), *users, *own)
+
+
+def _project(location: Location) -> Path:
+    here = Path(os.path.realpath(location.machine.cwd))
+    if location.project and here.is_relative_to(location.root):
+        return location.project
+    return own_repository(location.machine, here) or here
