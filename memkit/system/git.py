@@ -3,8 +3,10 @@
 import os
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 _TIMEOUT_SECONDS = 10
+_HOOK_TIMEOUT_SECONDS = 1.5
 _KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
 _SAFE_VARIABLES = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -25,6 +27,12 @@ _SAFE_SETTINGS = (
 
 class _NoAnswerError(Exception):
     """git is missing, slow, or refuses this repository."""
+
+
+class WorkingState(NamedTuple):
+    branch: str = ""  # empty if git gave no answer
+    status: tuple[str, ...] = ()
+    diff_stat: tuple[str, ...] = ()
 
 
 def repository_top(start: Path) -> Path | None:
@@ -81,6 +89,32 @@ def commit_dates(folder: Path) -> dict[str, date]:
     return dates
 
 
+def working_state(start: Path, timeout: float = _HOOK_TIMEOUT_SECONDS) -> WorkingState | None:
+    """What is uncommitted around `start`, as far as git says in time. None outside git."""
+    top = repository_top(start)
+    if top is None:
+        return None
+    try:
+        settings = (*_filters_off(top, timeout), "core.quotePath=false")
+        status = "status --porcelain --branch --ignore-submodules=all"
+        branch, *changes = _lines(_git(top, status, settings, timeout)) or ("",)
+    except _NoAnswerError:
+        return WorkingState()
+    state = WorkingState(branch.removeprefix("## "), tuple(changes))
+    if not changes:
+        return state
+    # Unlike `diff`, this never refreshes the index.
+    diff = "diff-index --stat=100 --no-color --no-ext-diff --no-textconv --ignore-submodules=all"
+    try:
+        return state._replace(diff_stat=_lines(_git(top, f"{diff} HEAD --", settings, timeout)))
+    except _NoAnswerError:  # slow, or there is no commit yet
+        return state
+
+
+def _lines(fields: list[str]) -> tuple[str, ...]:
+    return tuple(line for line in "".join(fields).split("\n") if line)
+
+
 def _day(timestamp: str) -> date | None:
     try:
         return date.fromtimestamp(int(timestamp))
@@ -104,9 +138,9 @@ def _unchanged_files(folder: Path) -> set[str]:
     return plain - {row[3:].split("/", depth)[-1] for row in status}
 
 
-def _filters_off(folder: Path) -> tuple[str, ...]:
+def _filters_off(folder: Path, timeout: float | None = None) -> tuple[str, ...]:
     """Comparing a file runs its filter, and git has no one switch for all of them."""
-    keys = _git(folder, "config -z --list --name-only")
+    keys = _git(folder, "config -z --list --name-only", timeout=timeout)
     drivers = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
     if any("=" in driver for driver in drivers):  # `-c` cannot name such a driver
         raise _NoAnswerError
@@ -114,7 +148,9 @@ def _filters_off(folder: Path) -> tuple[str, ...]:
     return tuple(f"{driver}.{setting}" for driver in sorted(drivers) for setting in settings)
 
 
-def _git(folder: Path, arguments: str, settings: tuple[str, ...] = ()) -> list[str]:
+def _git(
+    folder: Path, arguments: str, settings: tuple[str, ...] = (), timeout: float | None = None
+) -> list[str]:
     top = repository_top(folder)
     if top is None:
         raise _NoAnswerError
@@ -134,7 +170,7 @@ def _git(folder: Path, arguments: str, settings: tuple[str, ...] = ()) -> list[s
             env=inherited | _SAFE_VARIABLES,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
+            timeout=timeout or _TIMEOUT_SECONDS,
             check=True,
         )
     except (OSError, subprocess.SubprocessError) as error:
