@@ -29,13 +29,15 @@ class Kept:
 def index_folder(
     location: Location, *, adopting: bool = False, dry_run: bool = False
 ) -> Outcome[Kept]:
+    """The folders in the result are skimmed: their notes may lack their links."""
+
     def step(folder: Folder, clocks: Clocks) -> Kept:
         adopted = adopt(folder) if adopting else None
         generated = generate(adopted.folder if adopted else folder)
         replaced = adopted.replaced if adopted else ()
         return Kept(folder, generated.folder, clocks, (), replaced, generated.header_is_whole)
 
-    return _keep(location, "index --adopt" if adopting else "index", step, dry_run)
+    return _keep(location, "index --adopt" if adopting else "index", step, dry_run, skim=True)
 
 
 def tidy_folder(location: Location, *, dry_run: bool = False, wait: float = 30.0) -> Outcome[Kept]:
@@ -52,11 +54,13 @@ def _keep(
     step: Callable[[Folder, Clocks], Kept],
     dry_run: bool,
     wait: float = 30.0,
+    *,
+    skim: bool = False,
 ) -> Outcome[Kept]:
     attempts: list[tuple[Plan, Kept]] = []
 
     def planner() -> tuple[Plan, Kept]:
-        folder = read_folder(location, remember=not dry_run)
+        folder = read_folder(location, remember=not dry_run, skim=skim)
         kept = step(folder, read_clocks(location, folder))
         attempts.append((plan_between(folder, kept.after), kept))
         return attempts[-1]

@@ -66,7 +66,7 @@ def run(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # cron has no locale
     # A folder is many small objects that all live until exit; scanning them is wasted time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
     first = (sys.argv[1:] if arguments is None else arguments)[:1]
     app = build(first if first and first[0] in NAMES else NAMES)
     try:

@@ -1,7 +1,7 @@
 """The file that a dead target most likely meant."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 _MIN_SIMILARITY = 0.72
@@ -18,10 +18,10 @@ class Likeliest:
         self._paths = paths
         self._forwards = sorted(paths)
         self._backwards = sorted(name[::-1] for name in paths)
-        self._by_word: dict[str, list[str]] = {}
+        self._by_word: dict[str, list[str]] = defaultdict(list)
         for name in self._forwards:
             for word in name.split("-"):
-                self._by_word.setdefault(word, []).append(name)
+                self._by_word[word].append(name)
 
     def path_for(self, name: str) -> str | None:
         from difflib import SequenceMatcher

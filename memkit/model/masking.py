@@ -52,10 +52,11 @@ _END_OF_TOKEN = b"x" * 20 + b" "
 # With case folded, `=` read as `:` and padding dropped, every assignment looks like `token:`.
 _FOLD = bytes(range(256)).lower().replace(b"=", b":")
 _PADDING = b" \t\"'`*"
-_FOLDED_ASSIGNMENT = r"""
-    : (?: (?<=key:) | (?<=key_base:) | (?<=token:) | (?<=secret:)
-        | (?<=password:) | (?<=passwd:) | (?<=pwd:) )
-"""
+_ASSIGNED_WORDS = ("key", "key_base", "token", "secret", "password", "passwd", "pwd")
+_AFTER_WORD = "|".join(f"(?<={word}.)" for word in _ASSIGNED_WORDS)
+_FOLDED_ASSIGNMENT = f":(?:{_AFTER_WORD})"
+# Quicker still than folding, since each opens with one literal character.
+_ASSIGNMENT_CLUES = {sign: rf"""{sign}(?i:(?<=[ \t"'`*].)|{_AFTER_WORD})""" for sign in ":=："}
 
 _PRIVATE_KEY = r"""
     -----BEGIN[ ][A-Z0-9 ]{0,20}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
@@ -110,9 +111,17 @@ def find_credentials(text: str) -> list[Credential]:
         hits += _in_headers(text)
     if "@" in text:
         hits += _in_urls(text)
-    if _compiled(_FOLDED_ASSIGNMENT).search(raw.translate(_FOLD, _PADDING).decode("latin-1")):
+    if _may_assign(text, raw):
         hits += _assigned(text)
     return _merged(hits) if hits else []
+
+
+def _may_assign(text: str, raw: bytes) -> bool:
+    for sign, clue in _ASSIGNMENT_CLUES.items():
+        if sign in text and _compiled(clue).search(text):
+            folded = raw.translate(_FOLD, _PADDING).decode("latin-1")
+            return bool(_compiled(_FOLDED_ASSIGNMENT).search(folded))
+    return False
 
 
 def _merged(hits: list[Credential]) -> list[Credential]:

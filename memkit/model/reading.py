@@ -47,15 +47,19 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 
 
-def parse_note(path: str, raw: bytes, *, handoff: bool = False) -> Note:
-    """Read one note or handoff. This never raises: a bad file is a note with problems."""
+def parse_note(path: str, raw: bytes, *, handoff: bool = False, skim: bool = False) -> Note:
+    """Read one note or handoff. This never raises: a bad file is a note with problems.
+
+    To `skim` is to read what the index shows, and not to search the body for links, footers
+    or credentials.
+    """
     text, problems = _readable_text(raw)
     header = read_frontmatter(text)
     start = header.end if header else 0
     fields = _with_values(header.fields) if header else []
     if header:
         problems += header.problems
-    leaks = credential_problems(text)
+    leaks = [] if skim else credential_problems(text)
     if leaks:
         fields = [field._replace(value=_masked_value(field.value)) for field in fields]
     values = _values(fields, problems)
@@ -87,11 +91,19 @@ def parse_note(path: str, raw: bytes, *, handoff: bool = False) -> Note:
         keys=tuple(values) if header else None,
         topic=_line(values.get("topic")) if handoff else "",
         automated=handoff and _word(values.get("automated")).lower() in _TRUE,
-        footers=_footers(text, start) if handoff else (),
-        links=(*links, *scan_links(text, start)),
+        footers=_footers(text, start) if handoff and not skim else (),
+        links=tuple(links if skim else links + scan_links(text, start)),
         problems=(*problems, *leaks),
     )
+    if skim and _may_show_credential(note, text[:start]):
+        return parse_note(path, raw, handoff=handoff)
     return _masked_body(note) if leaks else note
+
+
+def _may_show_credential(note: Note, header: str) -> bool:
+    shown = (header, note.name, note.description, note.heading, note.status)
+    is_unclosed = note.keys is not None and not header
+    return is_unclosed or bool(find_credentials("\n".join(shown)))
 
 
 def _footers(text: str, start: int) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ from memkit.system.files import write_atomically
 _FINE_TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
 
 Signature = tuple[int, int, int, int]
-_Row = tuple[Signature, bool, tuple[Any, ...], Any, Any]
+_Row = tuple[Signature, bool, bool, tuple[Any, ...], Any, Any]
 _link = partial(tuple.__new__, Link)  # twice as quick as Link._make
 
 
@@ -51,19 +51,22 @@ class NoteCache:
         self._rows: dict[str, _Row] = {}
         self._grew = False
 
-    def get(self, path: str, status: os.stat_result, is_handoff: bool) -> Note | None:
+    def get(self, path: str, status: os.stat_result, is_handoff: bool, skim: bool) -> Note | None:
         row = self._old.get(path)
         if not row or row[0] != signature(status) or row[1] != is_handoff:
             return None
+        _, _, was_skimmed, fields, links, problems = row
+        if was_skimmed and not skim:
+            return None
         self._rows[path] = row
-        _, _, fields, links, problems = row
         problems = problems and tuple(map(Problem._make, problems))
         return tuple.__new__(Note, (*fields, tuple(map(_link, links)), problems))
 
-    def put(self, note: Note, status: os.stat_result, is_handoff: bool) -> None:
+    def put(self, note: Note, status: os.stat_result, is_handoff: bool, skim: bool) -> None:
         if is_settled(status, self._now_ns):
             links, problems = tuple(map(tuple, note.links)), tuple(map(tuple, note.problems))
-            self._rows[note.path] = (signature(status), is_handoff, note[:-2], links, problems)
+            row = (signature(status), is_handoff, skim, note[:-2], links, problems)
+            self._rows[note.path] = row
             self._grew = True
 
     def save(self) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import translate
 from functools import partial
 
@@ -19,8 +19,11 @@ from memkit.store.note_cache import NoteCache
 from memkit.store.walk import Listing, walk
 
 
-def read_folder(location: Location, *, remember: bool = True) -> Folder:
-    """With `remember` off, as in a dry run, the cache is used but not written."""
+def read_folder(location: Location, *, remember: bool = True, skim: bool = False) -> Folder:
+    """With `remember` off, as in a dry run, the cache is used but not written.
+
+    With `skim`, notes and handoffs may lack what `parse_note` finds only in their bodies.
+    """
     listing, handoff_prefix = _list(location)
     pages = _pages_by_name(location, listing)
     notes: dict[str, Note] = {}
@@ -29,10 +32,11 @@ def read_folder(location: Location, *, remember: bool = True) -> Folder:
     for path in sorted(listing.markdown):
         if path not in pages:
             is_handoff = bool(handoff_prefix) and path.startswith(handoff_prefix)
-            note = _read_note(location, path, listing, is_handoff, cache)
+            note = _read_note(location, path, listing, cache, is_handoff, skim)
             (handoffs if is_handoff else notes)[path] = note
-    if remember:
-        cache.save()
+
+    def whole(path: str) -> Note:
+        return _read_note(location, path, listing, cache, False, False) if skim else notes[path]
 
     def resolver() -> Resolver:
         elsewhere = partial(list_elsewhere, location)
@@ -40,10 +44,13 @@ def read_folder(location: Location, *, remember: bool = True) -> Folder:
         return Resolver(notes, handoffs, list(pages), listing.others, patterns, elsewhere, root)
 
     links = resolver()
-    if ROUTER in pages and (shards := _pages_by_links(location, pages[ROUTER], notes, links)):
+    router = pages.get(ROUTER)
+    if router and (shards := _pages_by_links(location, router, notes, whole, links)):
         pages |= shards
         notes = {path: note for path, note in notes.items() if path not in shards}
         links = resolver()
+    if remember:
+        cache.save()
     return Folder(
         root=location.root,
         is_memory=location.is_memory,
@@ -95,20 +102,21 @@ def _read_bytes(location: Location, path: str, size: int = 0) -> bytes:
 
 
 def _read_note(
-    location: Location, path: str, listing: Listing, is_handoff: bool, cache: NoteCache
+    location: Location, path: str, listing: Listing, cache: NoteCache, is_handoff: bool, skim: bool
 ) -> Note:
     status = listing.markdown[path]
     if path in listing.in_doubt:
         return Note(path, problems=(listing.in_doubt[path],))
     if status.st_size > location.policy.notes.max_bytes:
         return Note(path, problems=(_too_large(location, status),))
-    if note := cache.get(path, status, is_handoff):
+    if note := cache.get(path, status, is_handoff, skim):
         return note
     try:
-        note = parse_note(path, _read_bytes(location, path, status.st_size), handoff=is_handoff)
+        raw = _read_bytes(location, path, status.st_size)
     except OSError as error:
         return Note(path, problems=(listing.failed(path, error),))
-    cache.put(note, status, is_handoff)
+    note = parse_note(path, raw, handoff=is_handoff, skim=skim)
+    cache.put(note, status, is_handoff, skim)
     return note
 
 
@@ -143,7 +151,11 @@ def _pages_by_name(location: Location, listing: Listing) -> dict[str, Page]:
 
 
 def _pages_by_links(
-    location: Location, router: Page, notes: Mapping[str, Note], resolver: Resolver
+    location: Location,
+    router: Page,
+    notes: Mapping[str, Note],
+    whole: Callable[[str], Note],
+    resolver: Resolver,
 ) -> dict[str, Page]:
     """The user's own shards and archives: files that the router links and that list notes."""
 
@@ -156,10 +168,11 @@ def _pages_by_links(
         linked = [resolver.resolve(ROUTER, link).path for link in router.links_in(entry)]
         declared = "|" in entry.text and roles.is_shard_table(entry.text)
         for path in [*linked, *files_named(entry.text)]:
-            note = notes.get(path or "")
-            if not note or (note.path, declared) in judged or not roles.may_list_notes(note):
+            if not path or path not in notes or (path, declared) in judged:
                 continue
-            judged.add((note.path, declared))
+            judged.add((path, declared))
+            if not roles.may_list_notes(note := whole(path)):
+                continue
             if (declared or note.links) and not any(p.kind == "unreadable" for p in note.problems):
                 role = roles.shard_or_archive(note.path)
                 page = Page(note.path, role, _read_bytes(location, note.path))
