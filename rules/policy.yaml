@@ -166,4 +166,7 @@ checks:
   description: default
   unreadable: default
   credential: default
+  handoff-format: default
+  instructions-stale: default
+  instructions-path: default
   policy-ignored: default

@@ -12,7 +12,10 @@ from memkit.checks import (
     entry_duplicate,
     entry_missing_note,
     frontmatter,
+    handoff_format,
     index_stale,
+    instructions_path,
+    instructions_stale,
     link_ambiguous,
     link_unresolved,
     markers,
@@ -50,6 +53,9 @@ CHECKS: Mapping[str, Callable[[Survey], Iterable[Finding]]] = {
     "description": description.check,
     "unreadable": unreadable.check,
     "credential": credential.check,
+    "handoff-format": handoff_format.check,
+    "instructions-stale": instructions_stale.check,
+    "instructions-path": instructions_path.check,
     "policy-ignored": policy_ignored.check,
 }
 

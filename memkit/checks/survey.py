@@ -4,6 +4,8 @@ import posixpath
 from dataclasses import dataclass
 from functools import cached_property
 
+from memkit.checks.instruction_files import instruction_files
+from memkit.claude.loading import Loaded
 from memkit.model.cap import Load
 from memkit.model.clocks import Clocks
 from memkit.model.entries import Piece
@@ -94,6 +96,10 @@ class Survey:
     def missing_notes(self) -> set[str]:
         """The stems of those files."""
         return {posixpath.basename(link.target)[:-3] for _, link in self.dead_entries}
+
+    @cached_property
+    def instructions(self) -> list[Loaded]:
+        return instruction_files(self.location)
 
     def problems(self, *kinds: str) -> list[tuple[str, Problem]]:
         return [(path, problem) for path, problem in self._problems if problem.kind in kinds]

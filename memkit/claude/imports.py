@@ -12,6 +12,15 @@ _TARGET = re.compile(r"(?:[^\s\\`]|\\ )+")
 _IS_PATH = re.compile(r"~/|/.|[A-Za-z0-9._-]")
 _LINK_TEXT_END = re.compile(r"\]\(")
 _OPENERS = "*_"
+_CLOSING_PUNCTUATION = ".,;:!?)]}"
+_TEXT_KINDS = """
+    md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts
+    py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish
+    ps1 bat cmd env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs
+    pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for
+    cmake make makefile gradle sbt rst adoc asciidoc org tex latex lock log diff patch
+"""
+TEXT_SUFFIXES = frozenset(f".{kind}" for kind in _TEXT_KINDS.split())
 
 
 def imports_in(text: str) -> Iterator[str]:
@@ -30,6 +39,8 @@ def imports_in(text: str) -> Iterator[str]:
             at = found.end()
             before = " " if mark.start() == text_start else text[mark.start() - 1]
             target = _delimited(before, found[0]).partition("#")[0].replace("\\ ", " ")
+            if (bare := target.rstrip(_CLOSING_PUNCTUATION)).endswith(".md"):
+                target = bare  # the client forgives punctuation after no other kind of file
             if _IS_PATH.match(target) and not hidden.is_indented_code(mark.start()):
                 yield target
 
@@ -39,6 +50,11 @@ def imported_path(target: str, file: Path, home: Path) -> Path:
     if target.startswith("~/"):
         return Path(os.path.normpath(home / target[2:]))
     return Path(os.path.normpath(Path(os.path.realpath(file)).parent / target))
+
+
+def is_text(path: Path) -> bool:
+    """The client goes by the name, and skips a kind of file that it does not know."""
+    return not path.suffix or path.suffix.lower() in TEXT_SUFFIXES
 
 
 def _delimited(before: str, target: str) -> str:

@@ -5,10 +5,11 @@ tests/client/test_instructions.py holds each rule here against the real client.
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memkit.claude.imports import imported_path, imports_in
+from memkit.claude.imports import imported_path, imports_in, is_text
+from memkit.claude.switches import read_switches
 from memkit.model.cap import visible_lines
 from memkit.model.frontmatter import read_frontmatter
 from memkit.system.machine import Machine
@@ -17,6 +18,7 @@ MAX_HOPS = 4
 _MAX_BYTES = 4 * 1024 * 1024
 _MAX_RULES = 10_000  # symlinks are followed, and one may lead anywhere
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+_AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 
 
 @dataclass(frozen=True)
@@ -35,16 +37,17 @@ class Loaded:
 def loaded_at_start(machine: Machine, start: Path) -> list[Loaded]:
     """For a session started in `start`. Each file is followed by its imports, and comes once."""
     start = Path(os.path.realpath(start))
-    loader = _Loader(machine.home, start)
+    loader = _Loader(machine, start)
     found = list(loader.file(machine.claude_dir / "CLAUDE.md", True))
     found += loader.rules(machine.claude_dir / "rules", True)
     chain = [*reversed(start.parents), start]
-    names = _CLAUDE_FILES[:2] if _has_claude_file(machine, chain) else ()
+    last = ("CLAUDE.local.md",) if _has_claude_file(machine, chain) else _AGENTS_FILES
     for folder in chain:
-        for name in names or ("AGENTS.md", ".claude/AGENTS.md"):
+        for name in _CLAUDE_FILES[:2]:
             found += loader.file(folder / name, False)
         found += loader.rules(folder / ".claude" / "rules", False)
-        found += loader.file(folder / "CLAUDE.local.md", False)
+        for name in last:
+            found += loader.file(folder / name, False)
     return found
 
 
@@ -60,8 +63,9 @@ def read_instructions(path: Path, is_users: bool = False, by: Path | None = None
 
 
 class _Loader:
-    def __init__(self, home: Path, start: Path) -> None:
-        self._home = home
+    def __init__(self, machine: Machine, start: Path) -> None:
+        self._home = machine.home
+        self._excludes = read_switches(replace(machine, cwd=start)).excludes
         self._start = start
         self._seen: set[str] = set()
 
@@ -70,17 +74,22 @@ class _Loader:
     ) -> Iterator[Loaded]:
         if hops > MAX_HOPS or not os.path.isfile(path) or not self._is_new(path):
             return
+        if any(glob.fullmatch(path.as_posix()) for glob in self._excludes):
+            return
         loaded = read_instructions(path, is_users, by)
         if not loaded or not loaded.text:
             return
         yield loaded
         for target in imports_in(loaded.text):
             imported = imported_path(target, path, self._home)
-            if is_users or self._is_inside(imported):
+            if is_text(imported) and (is_users or self._is_inside(imported)):
                 yield from self.file(imported, is_users, path, hops + 1)
 
     def rules(self, top: Path, is_users: bool) -> Iterator[Loaded]:
         for path in self._rule_files(top):
+            leads_away = Path(os.path.realpath(path)) != path and not self._is_inside(path)
+            if leads_away and not is_users:
+                continue
             yield from (each for each in self.file(path, is_users) if not _is_scoped(each.source))
 
     def _rule_files(self, top: Path) -> Iterator[Path]:
@@ -112,8 +121,9 @@ def _has_claude_file(machine: Machine, chain: list[Path]) -> bool:
 
 
 def _children(folder: Path) -> list[Path]:
+    """Unsorted: the client takes them as the file system lists them."""
     try:
-        return sorted(folder.iterdir())
+        return [folder / name for name in os.listdir(folder)]
     except OSError:
         return []
 
