@@ -6,6 +6,6 @@ from memkit.hooks.folder import located
 
 
 def handle(event: Event) -> Reply | None:
-    session, summary = event.required("session_id"), event.required("compact_summary")
+    session, summary = event.required("session_id"), event.text("compact_summary")
     path = store_summary(located(event), session, summary, event.text("agent_id"))
     return {"systemMessage": f"memkit saved a checkpoint: {path}"} if path else None

@@ -1,0 +1,196 @@
+"""Work survives compaction in the real client, however memkit was installed.
+
+memkit is never on the client's PATH here.
+"""
+
+import json
+import os
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from examples import demo
+from memkit import __version__
+from memkit.claude.projects import slug
+from memkit.store import hook_log
+from tests.client.mock_api import text, tool
+from tests.client.rig import REPOSITORY
+
+AUTOCOMPACT = ["--autocompact", "100k"]
+PLUGIN = ["--plugin-dir", REPOSITORY]
+CHECKPOINT = re.compile(r"/\S+/\.memkit/checkpoints/\S+\.md")
+SUMMARY = "<summary>The user wants some work done.</summary>"
+
+
+def filling(*blocks):
+    """A reply whose usage makes the client compact before its next request."""
+    return {"content": list(blocks), "usage": {"input_tokens": 99_000}}
+
+
+def injected(run, index):
+    """What the hooks added to one request at session start."""
+    return re.findall(r"(?s)SessionStart\S* hook [^\n]*?: (.*?)</system-reminder>", run.sent(index))
+
+
+def tool_results(run):
+    blocks = [
+        block
+        for event in run.events
+        if event["type"] == "user" and isinstance(event["message"]["content"], list)
+        for block in event["message"]["content"]
+    ]
+    return [block for block in blocks if block["type"] == "tool_result"]
+
+
+def denials(run):
+    return [each for event in run.events for each in event.get("permission_denials", ())]
+
+
+@pytest.fixture
+def memory(client):
+    return client.home / ".claude/projects" / slug(client.project) / "memory"
+
+
+@pytest.fixture
+def state(client):
+    return client.home / ".local/state/memkit"
+
+
+@pytest.fixture
+def install(client, memkit):
+    """Installs in one of the ways, and returns the client's arguments for it."""
+
+    def install(way, *options):
+        if way != "plugin":
+            ran = memkit("init", "--yes", *options)
+            assert ran.code == 0, ran.err
+        if way == "init":
+            return []
+        (client.home / ".local/bin").mkdir(parents=True)
+        (client.home / ".local/bin/memkit").symlink_to(Path(sys.executable).with_name("memkit"))
+        return PLUGIN
+
+    return install
+
+
+@pytest.mark.parametrize("way", ["init", "plugin", "both"])
+def test_a_word_that_the_summary_omits_reaches_the_model_once(client, install, memory, state, way):
+    arguments = [*install(way), *AUTOCOMPACT]
+    prompts = ["Name it quillwort.", "Go on.", "And paint it gamboge.", "Go on.", "/compact", "So?"]
+    replies = ["Yes.", filling(text("Going.")), SUMMARY, "Painted.", "Going.", SUMMARY, "Done."]
+    run = client.run(prompts, replies, args=arguments)
+
+    compactions = [e["compact_metadata"]["trigger"] for e in run.events if "compact_metadata" in e]
+    assert compactions == ["auto", "manual"]
+    assert "checkpoints" not in run.sent(2)  # nothing is said to the summariser
+    (automatic,), (manual,) = injected(run, 3), injected(run, 6)
+    assert "quillwort" in automatic
+    assert "quillwort" in manual
+    assert "gamboge" in manual
+    assert hook_log.failures(state) == []
+    assert len(hook_log.last_fired(state, client.project)) == 3
+
+    path = Path(CHECKPOINT.search(manual.partition("\n")[0])[0])
+    assert path.is_relative_to(memory)
+    assert run.sent(6).count("memkit saved a checkpoint") == 1
+    reading = [[tool("Read", file_path=str(path))]]
+    resumed = client.run(["Read it."], reading, args=[*arguments, "--resume", run.session_id])
+    assert denials(resumed) == []
+    assert "Name it quillwort." in json.dumps(tool_results(resumed))
+
+
+def test_two_sessions_at_once_each_get_their_own(client, install):
+    install("init")
+
+    def session(word):
+        prompts = [f"Name it {word}.", "Go on.", "/compact", "So?"]
+        return client.run(prompts, ["Yes.", "Going.", SUMMARY])
+
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(session, ["quillwort", "gamboge"])
+    assert "quillwort" in first.sent(-1)
+    assert "gamboge" not in first.sent(-1)
+    assert "gamboge" in second.sent(-1)
+    assert "quillwort" not in second.sent(-1)
+
+
+def test_a_subagent_that_compacts_gets_its_own_checkpoint(client, install, state):
+    install("init")
+    task = tool(
+        "Agent",
+        description="Count",
+        prompt="Count the gamboge tiles.",
+        subagent_type="general-purpose",
+        run_in_background=False,
+    )
+    work = tool("Bash", command="echo counted")
+    replies = [[task], [work], [work], filling(work), SUMMARY, "Twelve.", "There are twelve."]
+    run = client.run(["Name it quillwort."], replies, args=AUTOCOMPACT)
+    (own,) = injected(run, 5)
+    assert "gamboge" in own
+    assert "quillwort" not in run.sent(5)
+    assert injected(run, 6) == []
+    assert hook_log.failures(state) == []
+
+
+@pytest.mark.parametrize("way", ["init", "plugin"])
+def test_the_skill_is_listed_and_its_commands_run(client, install, memory, way):
+    arguments = install(way)
+    commands = [
+        "memkit handoff new 'tiles' --done 'Counted them' --next 'Paint them'",
+        "memkit tidy",
+        "memkit drift",
+        "memkit resume 'tiles'",
+    ]
+    replies = [[tool("Bash", command=command)] for command in commands]
+    run = client.run(["/wrap-up"], replies, args=arguments)
+    assert "let's close this out" in run.sent(0)
+    assert "memkit handoff new" in run.sent(0)
+    assert denials(run) == []
+    results = tool_results(run)
+    assert [result["content"] for result in results if result.get("is_error")] == []
+    assert "Paint them" in results[3]["content"]
+    assert len(list(memory.glob("handoffs/*-tiles.md"))) == 1
+
+
+def test_a_cut_router_is_warned_of_once_at_each_start(client, install, memory):
+    arguments = install("both")
+    demo.copy_example(memory)
+    run = client.run(args=arguments)
+    (warning,) = injected(run, 0)
+    assert "MEMORY.md is cut" in warning
+    assert run.router.warning
+    resumed = client.run(args=[*arguments, "--resume", run.session_id])
+    for each in (run, resumed):
+        said = [e["stdout"] for e in each.events if e.get("subtype") == "hook_response"]
+        assert len(said) == 2
+        assert sum("systemMessage" in stdout for stdout in said) == 1
+
+
+def test_auto_tidies_before_the_client_reads_the_router(client, install, memory):
+    install("init", "--auto")
+    demo.copy_example(memory)
+    run = client.run(env={"MEMKIT_TODAY": demo.TODAY})
+    assert run.router.warning == ""
+    assert "(INDEX.md)" in run.router.text
+    (notice,) = injected(run, 0)
+    assert "memkit undo" in notice
+
+
+def test_without_memkit_the_plugin_gives_a_hint_and_compaction_goes_on(client):
+    run = client.run(["Hello", "Go on.", "/compact", "So?"], ["Yes.", "Yes.", SUMMARY], args=PLUGIN)
+    said = [event for event in run.events if event.get("subtype") == "hook_response"]
+    assert {event["exit_code"] for event in said} == {0}
+    assert sum("pipx install" in event["stdout"] for event in said) == 1
+    assert "some work done" in run.sent(-1)
+
+
+@pytest.mark.parametrize("manifest", ["plugin.json", "marketplace.json"])
+def test_the_plugin_is_valid(client, manifest):
+    file = REPOSITORY / ".claude-plugin" / manifest
+    run = client.run(prompts=(), args=["plugin", "validate", "--strict", os.fspath(file)])
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert json.loads(file.read_bytes()).get("version", __version__) == __version__
