@@ -1,0 +1,94 @@
+"""`doctor`: look at the setup, and run its checks less what the baseline knows."""
+
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+
+from memkit.api.checking import _baseline_path, _read
+from memkit.api.checkpoints import Delivery, last_delivery
+from memkit.checks import baseline
+from memkit.checks.registry import run_checks
+from memkit.claude.projects import project_root
+from memkit.claude.settings import hooks_in
+from memkit.claude.switches import read_switches
+from memkit.model.findings import Finding
+from memkit.model.plan import Change, Plan
+from memkit.setup.doctor.examination import Examination
+from memkit.setup.doctor.hooks import tried_hooks
+from memkit.setup.doctor.registry import CHECKS
+from memkit.setup.scope import _project
+from memkit.store import hook_log
+from memkit.store.locate import locate
+from memkit.store.location import Location
+from memkit.store.runner import Outcome, run_plan
+from memkit.system.bundled import bundled
+from memkit.system.machine import Machine
+
+FAILURE_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    seen: Examination
+    delivery: Delivery | None
+    findings: tuple[Finding, ...]
+    silenced: int  # by the baseline
+
+
+def doctor_location(machine: Machine, named: Path | None) -> Location:
+    """Only the client's own folder may be missing: it is made with the first note."""
+    location = locate(machine, named, must_exist=False)
+    return location if location.is_memory else locate(machine, named)
+
+
+def diagnose(location: Location) -> Diagnosis:
+    path = _baseline_path(location, None)
+    raw = _read(path)
+    seen, delivery = _examine(location)
+    known = {} if raw is None else baseline.from_bytes(raw, str(path))
+    new, silenced = baseline.less_known(run_checks(CHECKS, seen, location.policy), known)
+    return Diagnosis(seen, delivery, tuple(new), silenced)
+
+
+def dismiss(location: Location, *, dry_run: bool = False) -> Outcome[Diagnosis]:
+    """Record today's findings as known, beside what other commands keep in the baseline."""
+    path = _baseline_path(location, None)
+    seen, delivery = _examine(location)
+    findings = run_checks(CHECKS, seen, location.policy)
+
+    def planner() -> tuple[Plan, Diagnosis]:
+        before = _read(path)
+        others = baseline.from_bytes(before, str(path)) if before else {}
+        kept = {check: subjects for check, subjects in others.items() if check not in CHECKS}
+        after = baseline.to_bytes({**kept, **baseline.baseline_of(findings)})
+        plan = () if after == before else (Change(path, before, after, "the baseline"),)
+        return plan, Diagnosis(seen, delivery, (), len(findings))
+
+    return run_plan(location, "doctor --update-baseline", planner, dry_run=dry_run)
+
+
+def _examine(location: Location) -> tuple[Examination, Delivery | None]:
+    machine = location.machine
+    project = _project(location)
+    switches = read_switches(machine)
+    shipped = hooks_in(json.loads(bundled("hooks/hooks.json").read_bytes()))
+    delivery = last_delivery(location)
+    seen = Examination(
+        location=location,
+        project=project,
+        switches=switches,
+        needed=list(dict.fromkeys(hook.event for hook in shipped)),
+        hooks=tried_hooks(machine, project, switches),
+        fired=hook_log.last_fired(machine.state_dir, project),
+        failures=_recent_failures(machine, project),
+        undelivered=delivery.path if delivery and delivery.reached == "no" else None,
+    )
+    return seen, delivery
+
+
+def _recent_failures(machine: Machine, project: Path) -> list[hook_log.Failure]:
+    """A failure that could not tell its project may be this one's."""
+    since, ours = machine.now - timedelta(days=FAILURE_DAYS), ("", str(project_root(project)))
+    logged = hook_log.failures(machine.state_dir)
+    return [failure for failure in logged if failure.project in ours and failure.time >= since]

@@ -1,0 +1,32 @@
+"""Everything that `doctor`'s checks look at, gathered once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from memkit.claude.switches import Switches
+from memkit.setup.doctor.hooks import Tried
+from memkit.store.hook_log import Failure
+from memkit.store.location import Location
+
+
+@dataclass(frozen=True)
+class Examination:
+    location: Location
+    project: Path
+    switches: Switches
+    needed: Sequence[str]  # the events that every install has
+    hooks: Sequence[Tried]
+    fired: Mapping[str, datetime]
+    failures: Sequence[Failure]  # this project's recent ones, oldest first
+    undelivered: Path | None  # the last checkpoint, if the model was not told of it
+
+    @property
+    def events(self) -> list[str]:
+        return list(dict.fromkeys([*self.needed, *(hook.event for hook in self.hooks)]))
+
+    def shown(self, path: Path) -> str:
+        """Relative to the folder if it is in there, and otherwise whole."""
+        root = self.location.root
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

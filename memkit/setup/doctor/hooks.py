@@ -1,0 +1,50 @@
+"""memkit's hooks as they are installed, each tried if the user's own files vouch for it."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from memkit.claude import plugins
+from memkit.claude.switches import Switches
+from memkit.setup.doctor.probe import Answer, probe
+from memkit.setup.installed import installed_hooks
+from memkit.store.install_record import parsed_record, record_file
+from memkit.store.targets import current_bytes
+from memkit.system.machine import Machine
+
+
+@dataclass(frozen=True)
+class Tried:
+    event: str
+    command: str
+    file: Path
+    from_plugin: bool
+    answer: Answer | None  # None: it was not run
+
+
+def tried_hooks(machine: Machine, project: Path, switches: Switches) -> list[Tried]:
+    @cache
+    def run(command: str, plugin: Path | None = None) -> Answer:
+        env = {**machine.env, **({"CLAUDE_PLUGIN_ROOT": str(plugin)} if plugin else {})}
+        # Not in the project, where a relative entry in PATH would find the project's files.
+        return probe(command, env, Path(project.anchor))
+
+    # A project's settings can arrive by clone, so a command is not run for being there.
+    recorded = {_recorded_command(machine, scope) for scope in (project, None)}
+    found = [
+        Tried(h.event, h.command, h.file, False, run(h.command) if h.command in recorded else None)
+        for h in installed_hooks(machine, project)
+    ]
+    plugin = plugins.memkit_plugin(machine.claude_dir, (project, machine.cwd))
+    if plugin and switches.plugin_enabled_by:
+        file = plugins.hooks_file(plugin)
+        found += [
+            Tried(hook.event, hook.command, file, True, run(hook.command, plugin))
+            for hook in plugins.plugin_hooks(plugin)
+        ]
+    return found
+
+
+def _recorded_command(machine: Machine, project: Path | None) -> str | None:
+    file = record_file(machine, project)
+    return parsed_record(current_bytes(file), file).of("hooks").get("command")
