@@ -124,9 +124,28 @@ instructions:
   # A memory path that instructions name is long dead when nothing in it has changed for this long.
   dead_days: 90
 
-# Other folders that links resolve into. They are never written to. Only `path` is required:
-#   - {path: ../wiki, name: wiki, kind: wiki}    # kind: wiki, rule, person or file
+# Other folders that links resolve into and search covers. They are never written to. Only `path`
+# is required. `kind` is wiki, rule, person or file; the patterns are written as in .gitignore:
+#   - {path: ../wiki, name: wiki, kind: wiki, include: ["*.md"], exclude: ["drafts/"]}
 sources: []
+
+search:
+  # A larger file of a source is not indexed.
+  max_file_bytes: 2000000
+  # Files of a source that are never indexed, besides binaries and credential files.
+  skip: [node_modules/, __pycache__/, "*.lock", "*-lock.json", "*-lock.yaml", "*.min.*", "*.map"]
+  # The most pointers that one prompt gets, after `memkit init --pointers`.
+  pointers: 3
+  # Only your own config may set the rest.
+  # Also rank by meaning. It needs the `semantic` extra, and `memkit sources sync`.
+  semantic: false
+  model: Xenova/all-MiniLM-L6-v2
+  # An OpenAI-compatible base URL to embed with, instead of the CPU, and the variable with its key.
+  endpoint: ""
+  api_key_env: ""
+  # A Qdrant server to keep the vectors in, and the variable with its key. Needs the `qdrant` extra.
+  qdrant_url: ""
+  qdrant_key_env: ""
 
 # A link that names no note or source file is classed by the first of these that it matches.
 links:

@@ -107,6 +107,21 @@ class Source:
     path: str  # absolute once the policy is loaded
     name: str = ""
     kind: Literal["wiki", "rule", "person", "file"] = "wiki"
+    include: Words = ()
+    exclude: Words = ()
+
+
+@dataclass(frozen=True)
+class Search:
+    max_file_bytes: int
+    skip: Words
+    pointers: int
+    semantic: bool
+    model: str
+    endpoint: str
+    api_key_env: str
+    qdrant_url: str
+    qdrant_key_env: str
 
 
 @dataclass(frozen=True)
@@ -138,6 +153,7 @@ class Policy:
     checkpoints: Checkpoints
     instructions: Instructions
     sources: tuple[Source, ...]
+    search: Search
     links: Links
     journal: Journal
     trusted_paths: Words

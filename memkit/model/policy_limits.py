@@ -10,7 +10,16 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _MARKUP = re.compile(r"<!--|-->|memkit:(?:begin|end)|(?:^|\s)@")
 _NOT_IN_A_FILE_NAME = re.compile(r'^\.|[/\\:*?"<>|]')
 _LEAVES_THE_FOLDER = re.compile(r"^[/\\~]|^[A-Za-z]:|(?:^|[/\\])\.\.(?:$|[/\\])")
-_MAY_BE_EMPTY = ("handoffs.dir", "sources.name", "shards.named.file", "shards.named.when")
+_MAY_BE_EMPTY = (
+    "handoffs.dir",
+    "sources.name",
+    "shards.named.file",
+    "shards.named.when",
+    "search.endpoint",
+    "search.api_key_env",
+    "search.qdrant_url",
+    "search.qdrant_key_env",
+)
 _SHOWN = ("shards.named.name", "shards.named.when", "handoffs.notes_label", "handoffs.wiki_label")
 
 # In each pair, the first may not exceed the second.

@@ -12,6 +12,9 @@ Author = Literal["default", "user", "folder"]
 ONLY: dict[str, Author] = {
     "trusted_paths": "user",
     "journal": "user",
+    "search.semantic": "user",
+    "search.api_key_env": "user",
+    "search.qdrant_key_env": "user",
     "index": "folder",
     "notes.ignore": "folder",
     "notes.retired_statuses": "folder",

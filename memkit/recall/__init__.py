@@ -1,0 +1,1 @@
+"""Finding notes: the search index, its ranking, and optional vectors."""

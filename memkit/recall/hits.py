@@ -1,0 +1,35 @@
+"""What a search takes and gives."""
+
+from datetime import date
+from typing import NamedTuple
+
+
+class Filters(NamedTuple):
+    """Empty means any."""
+
+    types: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()  # "memory", "handoffs", or a source's name
+    statuses: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+
+
+class Hit(NamedTuple):
+    path: str  # relative to the folder, with "/"
+    title: str
+    score: float
+    line: int
+    snippet: str
+    age_days: int | None  # since it was last verified
+    stale: bool  # to be verified before it is acted on
+    retired: bool
+    successor: str | None
+    kind: str  # note, entry, handoff or source
+    source: str
+    description: str
+
+
+class Results(NamedTuple):
+    hits: tuple[Hit, ...]
+    matched: int  # before the limit
+    notices: tuple[str, ...] = ()  # such as a model that could not be loaded
