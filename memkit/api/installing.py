@@ -18,6 +18,7 @@ from memkit.system.files import make_folders
 @dataclass(frozen=True)
 class Setup:
     options: tuple[str, ...]  # those that are on afterwards
+    turned_off: tuple[str, ...]
     notices: tuple[str, ...]  # overlaps, and what was found or kept
     folders: tuple[Path, ...]  # those that init made
 
@@ -56,7 +57,9 @@ def uninstall(scope: Scope, only: Sequence[str] = (), *, dry_run: bool = False) 
 
 def _result(draft: Draft) -> Setup:
     options = sorted(name for name, on in draft.record.options.items() if on)
-    return Setup(tuple(options), tuple(draft.notices), tuple(map(Path, draft.record.made_folders)))
+    off = sorted(name for name, on in draft.record.options.items() if not on)
+    folders = tuple(map(Path, draft.record.made_folders))
+    return Setup(tuple(options), tuple(off), tuple(draft.notices), folders)
 
 
 def _reaching(scope: Scope, into: Path | None = None) -> Location:

@@ -14,9 +14,10 @@ def instruction_files(location: Location) -> list[Loaded]:
     files = loaded_at_start(machine, project)
     if not location.project and not location.root.is_relative_to(project):
         files = [file for file in files if file.is_users]
-    elif agents := read_instructions(project / "AGENTS.md"):
-        if not any(os.path.samefile(agents.path, file.path) for file in files):
-            files.append(agents)
+    elif (agents := read_instructions(project / "AGENTS.md")) and not any(
+        os.path.samefile(agents.path, file.path) for file in files
+    ):
+        files.append(agents)
     # A notes folder is checked alike for every teammate. The folder's own files have other checks.
     return [
         file

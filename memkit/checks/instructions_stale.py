@@ -3,6 +3,8 @@
 The policy or memkit has changed since, or the text between the markers was edited.
 """
 
+import os
+import shlex
 from collections.abc import Iterable, Iterator
 
 from memkit.checks.instruction_files import seen_from
@@ -29,7 +31,7 @@ def stale_instructions(location: Location, files: Iterable[Loaded]) -> Iterator[
 
 def _in_file(location: Location, file: Loaded) -> Iterator[Finding]:
     path = seen_from(location, file.path)
-    init = "memkit init --user" if file.is_users else "memkit init"
+    init = _init_command(location, file)
     lines = [line.rstrip() for line in split_lines(file.source)]
     try:
         blocks = [block for block in find_blocks(lines) if block.name == BLOCK]
@@ -48,6 +50,19 @@ def _in_file(location: Location, file: Loaded) -> Iterator[Finding]:
         if _words(written) not in map(_words, current):
             message = "memkit's instructions are out of date"
             yield Finding(NAME, "warning", path, block.start + 1, message, init)
+
+
+def _init_command(location: Location, file: Loaded) -> str:
+    if file.is_users:
+        return "memkit init --user"
+    if location.root.is_relative_to(os.path.realpath(location.machine.claude_dir)):
+        return "memkit init"
+    # Without the folder, init would write the instructions for the client's own memory.
+    here = os.path.realpath(location.machine.cwd)
+    folder = (
+        location.root.relative_to(here) if location.root.is_relative_to(here) else location.root
+    )
+    return f"memkit init --dir {shlex.quote(folder.as_posix())}"
 
 
 def _words(lines: list[str]) -> list[str]:

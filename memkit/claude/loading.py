@@ -17,8 +17,8 @@ from memkit.system.machine import Machine
 MAX_HOPS = 4
 _MAX_BYTES = 4 * 1024 * 1024
 _MAX_RULES = 10_000  # symlinks are followed, and one may lead anywhere
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
+CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ def loaded_at_start(machine: Machine, start: Path) -> list[Loaded]:
     found = list(loader.file(machine.claude_dir / "CLAUDE.md", True))
     found += loader.rules(machine.claude_dir / "rules", True)
     chain = [*reversed(start.parents), start]
-    last = ("CLAUDE.local.md",) if _has_claude_file(machine, chain) else _AGENTS_FILES
+    last = ("CLAUDE.local.md",) if _has_claude_file(machine, chain) else AGENTS_FILES
     for folder in chain:
-        for name in _CLAUDE_FILES[:2]:
+        for name in CLAUDE_FILES[:2]:
             found += loader.file(folder / name, False)
         found += loader.rules(folder / ".claude" / "rules", False)
         for name in last:
@@ -116,7 +116,7 @@ class _Loader:
 
 def _has_claude_file(machine: Machine, chain: list[Path]) -> bool:
     users = os.path.realpath(machine.claude_dir / "CLAUDE.md")
-    files = (folder / name for folder in chain for name in _CLAUDE_FILES)
+    files = (folder / name for folder in chain for name in CLAUDE_FILES)
     return any(os.path.isfile(file) and os.path.realpath(file) != users for file in files)
 
 

@@ -13,7 +13,7 @@ Auto = Annotated[
     bool | None,
     typer.Option(
         "--auto/--no-auto",
-        help="Run tidy at session start when the router is being cut. Remembered.",
+        help="Run tidy at session start when the router nears its cap. Remembered.",
         show_default=False,
     ),
 ]
@@ -51,7 +51,8 @@ def init(
     setup_steps.carry_out(
         scope,
         lambda preview: install(scope, wishes, only or (), dry_run=preview),
-        closing="Installed. Start a new session, then check it with `memkit doctor`.",
+        closing="Installed. Start a new session, then check it with `memkit doctor`.\n"
+        f"To remove: memkit uninstall{' --user' if user else ''}",
         yes=yes,
         dry_run=dry_run,
         json=json,

@@ -62,7 +62,7 @@ def carry_out(
     elif dry_run:
         lines += [*_diff(scope, outcome), "Dry run: nothing was written."]
     else:
-        lines += [closing, changes.change_lines(scope.location, outcome)[-1]]
+        lines.append(closing)
     data = changes.change_data(scope.location, outcome) | {
         "project": str(scope.project) if scope.project else None,
         "options": outcome.value.options,
@@ -95,6 +95,7 @@ def _plan_lines(scope: "Scope", outcome: "Outcome[Setup]") -> list[str]:
             subsequent_indent=" " * len(start),
         )
     lines += [f"Option on: --{name}" for name in outcome.value.options]
+    lines += [f"Option off: --{name}" for name in outcome.value.turned_off]
     for notice in outcome.value.notices:
         lines += textwrap.wrap(
             f"notice: {notice}",

@@ -58,10 +58,7 @@ def _labels(file: Path) -> dict[str, str]:
         keys = {"wiki_label": re.compile("(?i)wiki"), "notes_label": _ABOUT_NOTES}
         about = next((key for key in keys if found and keys[key].search(found[0])), None)
         return {about: found[0]} if about else {}
-    if (
-        "wiki" in found[0].lower()
-        or _ABOUT_NOTES.search(found[1])
-        and "wiki" not in found[1].lower()
-    ):
+    first_is_wiki, second_is_wiki = ("wiki" in label.lower() for label in found)
+    if first_is_wiki or (_ABOUT_NOTES.search(found[1]) and not second_is_wiki):
         found.reverse()
     return {"notes_label": found[0], "wiki_label": found[1]}

@@ -54,7 +54,7 @@ class Draft:
         self.write(path, encode(text, decode(self.read(path) or b"")), reason)
 
     def ended_text(self, path: Path) -> str:
-        """The text, ready for lines to be added. `take_back` removes the line end that this adds."""
+        """The text, ready for more lines. `take_back` removes the line end that this adds."""
         text = self.text(path)
         if not text or text.endswith("\n"):
             return text

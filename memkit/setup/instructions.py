@@ -14,13 +14,13 @@ from memkit.model.findings import count
 from memkit.model.page import ROUTER
 from memkit.model.policy import Policy
 from memkit.model.policy_layers import merged
+from memkit.model.roles import INDEX, INDEX_BESIDE_LOWER_CASE
 from memkit.store import policy_files
 from memkit.store.location import Location
 from memkit.system.bundled import bundled
 
 BLOCK = "instructions"
 
-_INDEX = "INDEX.md"
 _LOADED = "The router is `MEMORY.md` in your memory folder, which `memkit resume` names."
 _NAMED = "The router is `{}`."
 # Only Claude Code loads the router by itself, and only from its own folder.
@@ -51,8 +51,24 @@ def render(
 def is_about(location: Location, file: Path, lines: Sequence[str]) -> bool:
     """Whether a block speaks of this folder. A project may have both memory and notes."""
     if named := _SUBJECT.search("".join(lines)):
-        return _real((base_of(file) / named[1].replace("\0", "")).parent) == location.root
+        return _folder_of(file, named[1]) == location.root
     return location.is_memory and not _is_shared(location, file)
+
+
+def is_about_another(location: Location, file: Path, block: str) -> bool:
+    """Whether a block serves a second folder of the project, and so must not be replaced."""
+    named = _SUBJECT.search(block)
+    if not named or named[0].startswith("The router"):
+        return not location.is_memory and "The router is" in block
+    folder = _folder_of(file, named[1])
+    return folder != location.root and os.path.isdir(folder)
+
+
+def index_of(location: Location) -> Path:
+    """A site's own index.md leaves no room for INDEX.md."""
+    names = os.listdir(location.root) if location.root.is_dir() else []
+    is_taken = INDEX not in names and INDEX.lower() in map(str.lower, names)
+    return location.root / (INDEX_BESIDE_LOWER_CASE if is_taken else INDEX)
 
 
 def base_of(file: Path) -> Path:
@@ -61,6 +77,10 @@ def base_of(file: Path) -> Path:
         if parent.name == ".claude":
             return parent.parent
     return file.parent
+
+
+def _folder_of(file: Path, written: str) -> Path:
+    return _real((base_of(file) / written.replace("\0", "")).parent)
 
 
 def _for_memory(policy: Policy, router: str | None) -> list[str]:
@@ -73,7 +93,7 @@ def _for_memory(policy: Policy, router: str | None) -> list[str]:
 
 
 def _for_notes(location: Location, file: Path, with_import: bool) -> list[str]:
-    index = location.root / _INDEX
+    index = index_of(location)
     retired = inline(location.policy.index.headings["retired"])
     lines = _filled("notes.md", index=_written(index, file), retired=retired)
     target = _relative(index, _real(file).parent)

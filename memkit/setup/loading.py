@@ -1,27 +1,21 @@
 """What the client already loads, which new instructions must neither hide nor repeat."""
 
 import os
-import re
 from pathlib import Path
 
+from memkit.claude.imports import imported_path, imports_in
+from memkit.claude.loading import AGENTS_FILES, CLAUDE_FILES, loaded_at_start
 from memkit.model.errors import MemkitError
-from memkit.model.markers import DamagedMarkers, closed_fences, without_block
-from memkit.model.roles import INDEX, INDEX_BESIDE_LOWER_CASE
-from memkit.model.text import split_lines
+from memkit.model.markers import DamagedMarkers, without_block
 from memkit.setup.draft import Draft
+from memkit.setup.instructions import BLOCK, index_of
 from memkit.setup.scope import Scope
-from memkit.store.policy_files import expanded
-
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_AGENTS_FILES = ("AGENTS.md", ".claude/AGENTS.md")
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |\S)+)")
-_NOT_READ = re.compile(r"`[^`\n]*`|<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def main_files(scope: Scope) -> list[Path]:
     if scope.project is None:
         return [scope.claude_dir / "CLAUDE.md"]
-    return [scope.project / name for name in _CLAUDE_FILES + _AGENTS_FILES]
+    return [scope.project / name for name in CLAUDE_FILES + AGENTS_FILES]
 
 
 def check_target(draft: Draft, file: Path) -> None:
@@ -29,14 +23,15 @@ def check_target(draft: Draft, file: Path) -> None:
     scope = draft.scope
     if scope.project is None:
         return
-    claude, agents = _on_the_way(scope, _CLAUDE_FILES), _on_the_way(scope, _AGENTS_FILES)
-    if file.name in _CLAUDE_FILES and agents and not claude:
+    claude, agents = _on_the_way(scope, CLAUDE_FILES), _on_the_way(scope, AGENTS_FILES)
+    if file.name in CLAUDE_FILES and agents and not claude:
         raise MemkitError(
             f"creating {scope.shown(file)} would stop Claude Code from loading "
             f"{scope.shown(agents[0])}. Use --into AGENTS.md, or leave --into out"
         )
-    if file.name in _AGENTS_FILES and claude:
-        loaded = {path for each in claude for path in (each.resolve(), *_imports(draft, each))}
+    if file.name in AGENTS_FILES and claude:
+        loaded = {path.resolve() for path in _loaded(scope)}
+        loaded |= {path for each in claude for path in _imports(draft, each)}  # of a new file too
         if file.resolve() not in loaded:
             draft.notices.append(
                 f"Claude Code does not load {scope.shown(file)} while {scope.shown(claude[0])} "
@@ -44,16 +39,20 @@ def check_target(draft: Draft, file: Path) -> None:
             )
 
 
-def index_importer(draft: Draft) -> Path | None:
+def index_importer(draft: Draft, target: Path) -> Path | None:
     """The file in which the user already imports a notes folder's index."""
     scope = draft.scope
     if scope.project is None or scope.location.is_memory:
         return None
-    indexes = {scope.location.root / name for name in (INDEX, INDEX_BESIDE_LOWER_CASE)}
-    files = (*main_files(scope), *sorted((scope.claude_dir / "rules").rglob("*.md")))
+    index = index_of(scope.location)
     return next(
-        (file for file in files if file.is_file() and indexes & _imports(draft, file)), None
+        (file for file in (*_loaded(scope), target) if index in _imports(draft, file)), None
     )
+
+
+def _loaded(scope: Scope) -> list[Path]:
+    files = loaded_at_start(scope.location.machine, scope.project) if scope.project else []
+    return [file.path for file in files]
 
 
 def _on_the_way(scope: Scope, names: tuple[str, ...]) -> list[Path]:
@@ -65,13 +64,10 @@ def _on_the_way(scope: Scope, names: tuple[str, ...]) -> list[Path]:
 
 
 def _imports(draft: Draft, file: Path) -> set[Path]:
+    """The user's own: those outside memkit's block."""
     try:
-        lines = split_lines(without_block(draft.text(file), "instructions"))
+        text = without_block(draft.text(file), BLOCK).replace("\0", "")
     except DamagedMarkers:
         return set()
-    for start, end in closed_fences(lines).items():
-        lines[start:end] = ["\n"] * (end - start)
     home = draft.scope.location.machine.home
-    names = _IMPORT.findall(_NOT_READ.sub(" ", "".join(lines).replace("\0", "")))
-    paths = (file.parent / expanded(name.replace("\\ ", " "), home) for name in names)
-    return {Path(os.path.realpath(path)) for path in paths}
+    return {Path(os.path.realpath(imported_path(name, file, home))) for name in imports_in(text)}

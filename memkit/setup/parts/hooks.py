@@ -2,11 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from memkit.claude import settings
 from memkit.claude.settings import Hook
 from memkit.claude.settings_edit import Keys, added, removed, replaced
+from memkit.claude.switches import read_switches
 from memkit.model.errors import MemkitError
 from memkit.setup import unshared
 from memkit.setup.draft import Draft, Wishes
@@ -14,6 +16,8 @@ from memkit.setup.installed import every_hook, hook_command, is_from_init, runs_
 from memkit.system.bundled import bundled
 
 _NO_SETTINGS = "{}\n"
+_START_CAUSES = frozenset({"startup", "resume", "clear", "compact"})
+_COMPACT_CAUSES = frozenset({"manual", "auto"})
 _SAME_JOB = re.compile(r"compact|checkpoint|handoff|memory", re.IGNORECASE)
 
 
@@ -23,6 +27,7 @@ def install(draft: Draft, wishes: Wishes) -> None:
         settings.parse(draft.text(file), file)
     text = draft.text(scope.settings)
     _require_shape(draft, settings.parse(text, scope.settings))
+    _note_switches(draft)
     wanted = _wanted(draft)
     if not text.strip():
         if not wanted:
@@ -68,7 +73,9 @@ def _wanted(draft: Draft) -> list[Hook]:
             continue
         if other.file == scope.settings and is_from_init(other.command):
             continue
-        if runs_memkit(other.command):
+        if runs_memkit(other.command) and not _matches_all(other.event, other.matcher):
+            notice = f"{file} runs memkit on only some of {{}}, so memkit's hook is added."
+        elif runs_memkit(other.command):
             covered.add(other.event)
             notice = f"{file} already runs memkit on {{}}, so that is not repeated."
         elif "Compact" in other.event or _SAME_JOB.search(other.matcher + other.command):
@@ -81,15 +88,28 @@ def _wanted(draft: Draft) -> list[Hook]:
     return [hook for hook in hooks if hook.event not in covered]
 
 
+def _matches_all(event: str, matcher: str) -> bool:
+    causes = _START_CAUSES if event == "SessionStart" else _COMPACT_CAUSES
+    return matcher in ("", "*", ".*") or causes <= set(matcher.split("|"))
+
+
 def _require_shape(draft: Draft, values: dict[str, Any]) -> None:
     events = values.get("hooks", {})
     if not isinstance(events, dict) or not all(isinstance(e, list) for e in events.values()):
         raise MemkitError(
             f'{draft.scope.settings}: "hooks" must be an object that holds a list for each event'
         )
-    if values.get("disableAllHooks") is True:
-        file = draft.scope.shown(draft.scope.settings)
+
+
+def _note_switches(draft: Draft) -> None:
+    scope, machine = draft.scope, draft.scope.location.machine
+    switches = read_switches(replace(machine, cwd=scope.project or machine.cwd))
+    if switches.hooks_disabled_by:
+        file = scope.shown(switches.hooks_disabled_by)
         draft.notices.append(f"No hook runs until you remove disableAllHooks from {file}.")
+    if switches.plugin_enabled_by:
+        file = scope.shown(switches.plugin_enabled_by)
+        draft.notices.append(f"{file} turns on the memkit plugin. Nothing is injected twice.")
 
 
 def _own(text: str) -> list[Hook]:

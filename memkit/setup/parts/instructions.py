@@ -1,5 +1,7 @@
 """The agent's instructions, as a marked block in a rule file or in a file that the user names."""
 
+import re
+import shlex
 from pathlib import Path
 
 from memkit.model.errors import MemkitError
@@ -7,35 +9,46 @@ from memkit.model.markers import DamagedMarkers, find_blocks, with_block, withou
 from memkit.model.text import split_lines
 from memkit.setup import loading
 from memkit.setup.draft import Draft, Wishes
-from memkit.setup.instructions import render
+from memkit.setup.instructions import BLOCK, index_of, is_about_another, render
 from memkit.store.install_record import digest
-
-_BLOCK = "instructions"
 
 
 def install(draft: Draft, wishes: Wishes) -> None:
-    scope, written = draft.scope, draft.record.of("instructions")
-    holders = _holders(draft)
-    file = wishes.into or next(iter(holders), _rule_file(draft))
+    scope = draft.scope
+    holders = [file for file in _holders(draft) if not _serves_another(draft, file)]
     if not (holders or wishes.into) and (users := _users_copy(draft)):
         shown = scope.shown(users)
         draft.notices.append(f"{shown} already gives the instructions, so they are not repeated.")
         return
+    file = wishes.into or next(iter(holders), None) or _free_rule_file(draft)
     if file.suffix.lower() != ".md":
         raise MemkitError(f"--into names {file}; expected a markdown file, such as AGENTS.md")
+    if _serves_another(draft, file):
+        raise MemkitError(
+            f"{scope.shown(file)} holds the instructions for another folder. "
+            "Name a different file with --into"
+        )
     loading.check_target(draft, file)
     for other in holders if wishes.into else ():
-        if other.resolve() != file.resolve() and str(other) in written:
+        if other.resolve() != file.resolve():
             _take_out(draft, other)
-    importer = loading.index_importer(draft)
+    _put_in(draft, file)
+
+
+def _put_in(draft: Draft, file: Path) -> None:
+    scope, written = draft.scope, draft.record.of("instructions")
+    importer = loading.index_importer(draft, file)
     if importer:
         shown = scope.shown(importer)
         draft.notices.append(f"{shown} already imports the index, so that is not repeated.")
     for_user = scope.project is None
+    if not (for_user or scope.location.is_memory or index_of(scope.location).exists()):
+        folder = shlex.quote(scope.shown(scope.location.root))
+        draft.notices.append(f"The notes have no index yet. Run: memkit index --dir {folder}")
     lines = render(scope.location, file=file, for_user=for_user, with_import=not importer)
     old = _block(draft, file)
     text = draft.text(file) if old is not None else draft.ended_text(file)
-    draft.write_text(file, with_block(text, _BLOCK, lines), "the agent's instructions")
+    draft.write_text(file, with_block(text, BLOCK, lines), "the agent's instructions")
     if old is None or str(file) in written or not draft.is_shared(file):
         written[str(file)] = digest(_block(draft, file) or b"")
 
@@ -55,24 +68,40 @@ def _take_out(draft: Draft, file: Path) -> None:
     if not recorded and draft.is_shared(file):
         draft.notices.append(f"Kept the instructions in {shown}: they came from git.")
         return
-    rest = without_block(draft.text(file), _BLOCK)
-    if file == _rule_file(draft) and rest.strip():
+    rest = without_block(draft.text(file), BLOCK)
+    if file in _rule_files(draft) and rest.strip():
         draft.notices.append(f"Kept your own lines in {shown}.")
-    if file == _rule_file(draft) and not rest and not recorded:
+    if file in _rule_files(draft) and not rest and not recorded:
         draft.write(file, None, "instructions")
     else:
         draft.take_back(file, rest, "instructions")
 
 
-def _rule_file(draft: Draft) -> Path:
-    return draft.scope.claude_dir / "rules" / "memkit.md"
+def _rule_files(draft: Draft) -> list[Path]:
+    rules = draft.scope.claude_dir / "rules"
+    return [rules / "memkit.md", *sorted(rules.glob("memkit-*.md"))]
+
+
+def _free_rule_file(draft: Draft) -> Path:
+    """A second folder of the project gets a rule file of its own."""
+    first, location = _rule_files(draft)[0], draft.scope.location
+    if not _serves_another(draft, first):
+        return first
+    inside = draft.scope.project and location.root.is_relative_to(draft.scope.project)
+    name = draft.scope.shown(location.root) if inside else location.root.name
+    return first.with_stem("-".join(["memkit", *(re.findall(r"\w+", name) or ["notes"])]))
+
+
+def _serves_another(draft: Draft, file: Path) -> bool:
+    block = (_block(draft, file) or b"").decode()
+    return bool(draft.scope.project) and is_about_another(draft.scope.location, file, block)
 
 
 def _holders(draft: Draft) -> list[Path]:
     """The files that have the block now. CLAUDE.md is often a symlink to AGENTS.md."""
     recorded = map(Path, draft.record.of("instructions"))
     files: dict[Path, Path] = {}
-    for file in (*recorded, _rule_file(draft), *loading.main_files(draft.scope)):
+    for file in (*recorded, *_rule_files(draft), *loading.main_files(draft.scope)):
         if file.is_file() and _block(draft, file) is not None:
             files.setdefault(file.resolve(), file)
     return list(files.values())
@@ -94,6 +123,6 @@ def _block(draft: Draft, file: Path) -> bytes | None:
     except DamagedMarkers as damage:
         raise MemkitError(f"{file}:{damage.line}: {damage.problem}") from None
     for block in blocks:
-        if block.name == _BLOCK:
+        if block.name == BLOCK:
             return "".join(lines[block.start : block.end]).encode("utf-8", "replace")
     return None

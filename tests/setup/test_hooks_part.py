@@ -1,0 +1,113 @@
+"""memkit's hooks among the user's own settings."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from memkit.setup.installed import installed_hooks
+from memkit.system.machine import this_machine
+
+LOCAL = ".claude/settings.local.json"
+
+
+def with_hook(event, command, matcher=""):
+    group = {"matcher": matcher, "hooks": [{"type": "command", "command": command}]}
+    return {"permissions": {"deny": ["Read(.env)"]}, "hooks": {event: [group]}}
+
+
+def events(project):
+    return sorted(hook.event for hook in installed_hooks(this_machine(), project.path))
+
+
+THEIRS = with_hook("PreCompact", "./säve.sh")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "{}",
+        '{"hooks": {}}',
+        '{"hooks": {"PreCompact": [ ]}}\n',
+        json.dumps(THEIRS, separators=(",", ":")),
+        json.dumps(THEIRS, indent="\t", ensure_ascii=False),
+        "\ufeff" + json.dumps(THEIRS, indent=4).replace("\n", "\r\n") + "\r\n",
+    ],
+)
+def test_settings_come_back_byte_for_byte(memkit, init, project, text):
+    project.write(LOCAL, text)
+    init()
+    assert events(project) == ["PostCompact", "PreCompact", "SessionStart"]
+    if "\r\n" in text:
+        assert "\n" not in project.read(LOCAL).replace("\r\n", "")
+    memkit("uninstall", "--yes")
+    assert project.snapshot() == {LOCAL: text.encode()}
+
+
+@pytest.mark.parametrize("command", ["init", "uninstall"])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n  "model": "a",\n}', ":2:15: not valid settings: a trailing comma"),
+        ("// mine\n{}", ":1:1: not valid settings: a comment"),
+        ("[]", "expected an object"),
+        ('{"a": NaN}', "NaN is not a JSON value"),
+    ],
+)
+def test_settings_that_do_not_parse_are_refused_untouched(memkit, project, command, text, cause):
+    project.write(LOCAL, text)
+    ran = memkit(command, "--yes")
+    assert (ran.code, project.snapshot()) == (2, {LOCAL: text.encode()})
+    assert cause in ran.err
+
+
+def test_uninstall_keeps_another_tools_hooks_and_later_edits(memkit, init, project):
+    project.write(LOCAL, json.dumps(THEIRS))
+    assert "your own hook on PreCompact" in init()
+    values, later = json.loads(project.read(LOCAL)), {"type": "command", "command": "date"}
+    values["hooks"]["SessionStart"][0]["hooks"].append(later)
+    project.write(LOCAL, json.dumps(values | {"model": "a"}, indent=3))
+    memkit("uninstall", "--yes")
+    hooks = THEIRS["hooks"] | {"SessionStart": [{"matcher": "*", "hooks": [later]}]}
+    assert json.loads(project.read(LOCAL)) == THEIRS | {"model": "a", "hooks": hooks}
+
+
+@pytest.mark.parametrize(("matcher", "copies"), [("", 1), ("auto|manual", 1), ("manual", 2)])
+def test_a_hand_written_hook_counts_only_if_it_always_runs(init, project, matcher, copies):
+    theirs = with_hook("PreCompact", "memkit hook", matcher)
+    project.write(".claude/settings.json", json.dumps(theirs))
+    assert "runs memkit on" in init()
+    assert events(project).count("PreCompact") == copies
+
+
+def test_switches_in_other_settings_are_named(init, project):
+    values = {"disableAllHooks": True, "enabledPlugins": {"memkit@memkit": True}}
+    project.write(".claude/settings.json", json.dumps(values))
+    notices = init()
+    assert "remove disableAllHooks from .claude/settings.json" in notices
+    assert "the memkit plugin" in notices
+
+
+def test_a_moved_interpreter_is_updated_in_place(init, project, monkeypatch):
+    init()
+    monkeypatch.setattr("sys.executable", "/new place/python")
+    init()
+    hooks = installed_hooks(this_machine(), project.path)
+    assert [hook.command.split(" -P")[0] for hook in hooks] == ["'/new place/python'"] * 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs sh")
+def test_the_hook_warns_of_a_cut_router_with_nothing_on_the_path(init, project, memory):
+    memory.write("MEMORY.md", "- A fact\n" * 300)
+    init()
+    payload = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "a"}
+    ran = subprocess.run(
+        ["/bin/sh", "-c", installed_hooks(this_machine(), project.path)[0].command],
+        input=json.dumps(payload | {"cwd": str(project.path)}).encode(),
+        env=os.environ | {"PATH": ""},
+        capture_output=True,
+        check=True,
+    )
+    assert "MEMORY.md" in json.loads(ran.stdout)["systemMessage"]
