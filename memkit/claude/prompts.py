@@ -11,6 +11,12 @@ class Prompt(NamedTuple):
     context: str = ""  # how it was given, if not as an ordinary prompt
 
 
+class _Found(NamedTuple):
+    time: str  # ISO in UTC, or empty
+    prompt: Prompt | None  # None once a better record of it has been met
+    dialog: str = ""  # tells a copy of the line from a second, like answer
+
+
 _MID_TURN = "typed mid-turn"
 _CLIENT_TEXT = (
     "<local-command-stdout>",
@@ -37,14 +43,23 @@ class Prompts:
     """Collects prompts in order. One typed mid-turn may be recorded in up to three ways."""
 
     def __init__(self) -> None:
-        self._found: list[Prompt | None] = []
+        self._found: list[_Found] = []
         self._uuids: set[str] = set()
         self._queue: list[str] = []
         self._left_queue: dict[str, int] = {}  # text -> its place in `_found`
         self._unanswered: set[str] = set()  # typed mid-turn since the model last spoke
 
     def all(self) -> tuple[Prompt, ...]:
-        return tuple(prompt for prompt in self._found if prompt)
+        return tuple(found.prompt for found in self._found if found.prompt)
+
+    def include(self, subagents: "Prompts") -> None:
+        """What the user typed into a subagent's dialog is recorded only in its own file."""
+        for found in subagents._found:
+            if not found.dialog or found.dialog in self._uuids:
+                continue
+            later = (at for at, own in enumerate(self._found) if "" < found.time < own.time)
+            self._found.insert(next(later, len(self._found)), found)
+        self._uuids |= subagents._uuids
 
     def model_spoke(self) -> None:
         self._unanswered.clear()
@@ -56,20 +71,20 @@ class Prompts:
         if text in self._unanswered:
             self._unanswered.remove(text)
         else:
-            self._found.append(Prompt(text))
+            self._add(line, Prompt(text))
 
     def queued_command(self, line: Line) -> None:
         command = mapping(line.get("attachment"))
         text = typed_text(command.get("prompt"))
         if (place := self._left_queue.pop(text, None)) is not None:
-            self._found[place] = None
+            self._found[place] = _Found("", None)
         if text in self._queue:
             self._queue.remove(text)
         is_prompt = command.get("commandMode", "prompt") == "prompt"
         if not (text and is_prompt and _is_users(command) and _is_users(line)):
             return
         if not self._is_repeat(command.get("source_uuid") or line.get("uuid")):
-            self._mid_turn(text)
+            self._mid_turn(line, text)
 
     def queue_operation(self, line: Line) -> None:
         """In older clients, leaving the queue is the only trace of a prompt typed mid-turn."""
@@ -85,7 +100,7 @@ class Prompts:
             self._queue.remove(text)
             if text and operation == "remove":
                 self._left_queue[text] = len(self._found)
-                self._mid_turn(text)
+                self._mid_turn(line, text)
 
     def refusal(self, line: Line, result: Line) -> None:
         text = text_of(result.get("content"))
@@ -108,11 +123,16 @@ class Prompts:
 
     def _dialog(self, line: Line, result: Line, found: list[Prompt]) -> None:
         uuid = string(line.get("uuid"))
-        if not self._is_repeat(uuid and f"{uuid} {result.get('tool_use_id')}"):
-            self._found += found
+        dialog = uuid and f"{uuid} {result.get('tool_use_id')}"
+        if not self._is_repeat(dialog):
+            for prompt in found:
+                self._add(line, prompt, dialog)
 
-    def _mid_turn(self, text: str) -> None:
-        self._found.append(Prompt(text, _MID_TURN))
+    def _add(self, line: Line, prompt: Prompt, dialog: str = "") -> None:
+        self._found.append(_Found(string(line.get("timestamp")), prompt, dialog))
+
+    def _mid_turn(self, line: Line, text: str) -> None:
+        self._add(line, Prompt(text, _MID_TURN))
         self._unanswered.add(text)
 
     def _is_repeat(self, uuid: object) -> bool:

@@ -54,6 +54,7 @@ def read_session(
             other.read(file)
         except (OSError, MemkitError):
             other.skipped += 1
+        main.prompts.include(other.prompts)
         main.edited |= other.edited
         main.opened |= other.opened
         main.todos.include(other.shared_todos)
@@ -170,12 +171,14 @@ class _Reading:
         elif mapping(line.get("attachment")).get("type") == "queued_command":
             self.prompts.queued_command(line)
         elif line.get("subtype") == "local_command":
-            if string(line.get("content")).startswith("<command-"):
-                self.prompts.user_line(line, line["content"])
+            content = string(line.get("content"))
+            if content.startswith("<command-"):
+                self.prompts.user_line(line, content)
 
 
 def _absolute(name: str, cwd: str) -> str:
     """By the rules of the system that wrote the transcript, which may not be this one."""
     if (cwd or name)[1:2] == ":" or cwd.startswith("\\\\"):
         return ntpath.normpath(ntpath.join(cwd, name))
-    return posixpath.normpath(posixpath.join(cwd, name))
+    # A cwd that is itself relative, as in an anonymised transcript, places nothing.
+    return posixpath.normpath(posixpath.join(cwd if cwd.startswith("/") else "", name))

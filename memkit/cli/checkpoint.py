@@ -92,6 +92,8 @@ def _previewed(transcript: Path, folder: Path | None) -> Report:
     session = masked(read_session(transcript, conclusions=count, reads=False))
     if session.skipped and not session.messages:
         raise MemkitError(f"{transcript} is not a transcript: expected one JSON object a line")
+    if not session.messages:
+        raise MemkitError(f"the transcript {transcript} holds no messages")
     if session.skipped:
         warn(f"{transcript}: damaged lines skipped: {session.skipped}")
     data = {

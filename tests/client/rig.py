@@ -51,8 +51,11 @@ class Run:
 
     def sent(self, index):
         """Every string of one request's system prompt and messages, joined by newlines."""
+        return "\n".join(self.strings(index))
+
+    def strings(self, index):
         request = self.requests[index]
-        return "\n".join(_strings([request.get("system"), request["messages"]]))
+        return list(_strings([request.get("system"), request["messages"]]))
 
     @property
     def router(self):

@@ -20,8 +20,10 @@ from tests.client.mock_api import text, tool
 from tests.client.rig import REPOSITORY
 
 AUTOCOMPACT = ["--autocompact", "100k"]
+ASKING = ["--permission-mode", "default"]
 PLUGIN = ["--plugin-dir", REPOSITORY]
 CHECKPOINT = re.compile(r"/\S+/\.memkit/checkpoints/\S+\.md")
+ADDED = "SessionStart hook additional context: "
 SUMMARY = "<summary>The user wants some work done.</summary>"
 
 
@@ -32,7 +34,7 @@ def filling(*blocks):
 
 def injected(run, index):
     """What the hooks added to one request at session start."""
-    return re.findall(r"(?s)SessionStart\S* hook [^\n]*?: (.*?)</system-reminder>", run.sent(index))
+    return [added for each in run.strings(index) for added in each.split(ADDED)[1:]]
 
 
 def tool_results(run):
@@ -87,8 +89,8 @@ def test_a_word_that_the_summary_omits_reaches_the_model_once(client, install, m
     assert compactions == ["auto", "manual"]
     assert "checkpoints" not in run.sent(2)  # nothing is said to the summariser
     (automatic,), (manual,) = injected(run, 3), injected(run, 6)
-    assert "quillwort" in automatic
-    assert "quillwort" in manual
+    assert automatic.count("quillwort") == run.sent(3).count("quillwort") == 1
+    assert manual.count("quillwort") == run.sent(6).count("quillwort") == 1
     assert "gamboge" in manual
     assert hook_log.failures(state) == []
     assert len(hook_log.last_fired(state, client.project)) == 3
@@ -96,18 +98,23 @@ def test_a_word_that_the_summary_omits_reaches_the_model_once(client, install, m
     path = Path(CHECKPOINT.search(manual.partition("\n")[0])[0])
     assert path.is_relative_to(memory)
     assert run.sent(6).count("memkit saved a checkpoint") == 1
-    reading = [[tool("Read", file_path=str(path))]]
-    resumed = client.run(["Read it."], reading, args=[*arguments, "--resume", run.session_id])
-    assert denials(resumed) == []
-    assert "Name it quillwort." in json.dumps(tool_results(resumed))
+    # The second file shows that this client does ask before it reads outside the project.
+    elsewhere = client.home / "elsewhere.md"
+    elsewhere.write_bytes(b"Other text.")
+    reading = [[tool("Read", file_path=str(file))] for file in (path, elsewhere)]
+    resuming = [*arguments, *ASKING, "--resume", run.session_id]
+    resumed = client.run(["Read it."], reading, args=resuming)
+    assert [each["tool_input"]["file_path"] for each in denials(resumed)] == [str(elsewhere)]
+    assert "Name it quillwort." in tool_results(resumed)[0]["content"]
 
 
-def test_two_sessions_at_once_each_get_their_own(client, install):
-    install("init")
+@pytest.mark.parametrize("way", ["init", "plugin"])
+def test_two_sessions_at_once_each_get_their_own(client, install, way):
+    arguments = install(way)
 
     def session(word):
         prompts = [f"Name it {word}.", "Go on.", "/compact", "So?"]
-        return client.run(prompts, ["Yes.", "Going.", SUMMARY])
+        return client.run(prompts, ["Yes.", "Going.", SUMMARY], args=arguments)
 
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(session, ["quillwort", "gamboge"])
@@ -146,8 +153,8 @@ def test_the_skill_is_listed_and_its_commands_run(client, install, memory, way):
         "memkit resume 'tiles'",
     ]
     replies = [[tool("Bash", command=command)] for command in commands]
-    run = client.run(["/wrap-up"], replies, args=arguments)
-    assert "let's close this out" in run.sent(0)
+    run = client.run(["/wrap-up"], replies, args=[*arguments, *ASKING])
+    assert re.search(r"(?m)^- (memkit:)?wrap-up\b.*let's close this out", run.sent(0))
     assert "memkit handoff new" in run.sent(0)
     assert denials(run) == []
     results = tool_results(run)

@@ -67,3 +67,18 @@ def test_two_copies_inject_once_for_each_compaction(hook, transcript):
     copies = [plugin, {}, {}, plugin, plugin, {}]
     answered = [bool(hook("SessionStart", env, source="compact")) for env in copies]
     assert answered == [True, False] * 3
+
+
+def test_a_folder_that_cannot_be_written_is_logged(hook, memory, transcript, logged):
+    memory.write(".memkit", "A file is in the way.")
+    assert hook("PreCompact", transcript_path=transcript) is None
+    (message,) = logged()
+    assert ".memkit" in message
+
+
+def test_fields_of_the_wrong_type_are_logged(hook, transcript, logged):
+    hook("PreCompact", transcript_path=transcript, session_id=7)
+    hook("PreCompact", transcript_path=[transcript], cwd=None)
+    assert sorted(logged()) == [
+        f"the payload has no {f}" for f in ("session_id", "transcript_path")
+    ]
