@@ -72,5 +72,6 @@ def _data(location: Location, chosen: Chosen, texts: Mapping[str, str]) -> dict[
             }
             for aged in chosen.notes
         ],
+        "more_entries": chosen.more_entries,
         "other_topics": list(chosen.other_topics),
     }

@@ -59,8 +59,19 @@ def enter(folder: Folder, handoff: Note, clocks: Clocks) -> Entered:
     if finished and one.active_list and not is_pinned:
         entry = next(entry for entry in page.entries if entry.start == one.entry.start)
         folder, shard = _to_shard(folder, entry, clocks)
-        return Entered(folder, "left", shard, ROUTER)
+        return Entered(_without_the_rest(folder, handoff.topic, clocks), "left", shard, ROUTER)
     return Entered(folder, "updated", page.path)
+
+
+def _without_the_rest(folder: Folder, topic: str, clocks: Clocks) -> Folder:
+    """A topic may be in the active list more than once. Its rules stay."""
+    while True:
+        own = {entry for page, entry in entries_of(folder, topic) if page.path == ROUTER}
+        judged = judge(folder, folder.pages[ROUTER], clocks, active_only=True)
+        rest = [one.entry for one in judged if one.entry in own and one.rank < Rank.STANDING]
+        if not rest:
+            return folder
+        folder, _ = _to_shard(folder, rest[0], clocks)
 
 
 def _own_entry(folder: Folder, topic: str, clocks: Clocks) -> tuple[Page, Judged] | None:

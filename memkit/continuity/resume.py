@@ -31,19 +31,22 @@ class Chosen:
     handoffs: Sequence[Note]
     notes: Sequence[Aged]
     other_topics: Sequence[str]
+    more_entries: int  # that match too, and are not shown
 
 
 def choose(folder: Folder, clocks: Clocks, topic: str) -> Chosen:
     # A nightly job must not bury what people handed off.
     ordered = sorted(topics.newest_first(folder), key=lambda handoff: handoff.automated)
-    entries, handoffs, named = _matching(folder, ordered, topic)
+    matching, handoffs, named = _matching(folder, ordered, topic)
+    entries = matching[:_MOST_ENTRIES]
     matched = bool(entries or handoffs or named)
     shown = handoffs[:1] if matched else ordered[:_LATEST]
     paths = named + [path for listed in entries for path in folder.targets(*listed)]
     paths += [found.path for each in shown for found in folder.resolved[each.path] if found.path]
     notes = [_aged(folder, clocks, path) for path in dict.fromkeys(paths) if path in folder.notes]
     others = _other_topics(handoffs if matched else ordered, shown)
-    return Chosen(matched, entries if matched else _active(folder, clocks), shown, notes, others)
+    listed = entries if matched else _active(folder, clocks)
+    return Chosen(matched, listed, shown, notes, others, len(matching) - len(entries))
 
 
 def _matching(
@@ -64,9 +67,9 @@ def _matching(
     if not handoffs and not entries:
         every = topics.all_entries(folder)
         entries = [one for one in every if topics.mentions(plain(one.entry.text), topic)]
-    entries = entries[:_MOST_ENTRIES]
     if not handoffs:
-        wanted = {*named, *(path for listed in entries for path in folder.targets(*listed))}
+        first = entries[:_MOST_ENTRIES]
+        wanted = {*named, *(path for listed in first for path in folder.targets(*listed))}
         handoffs = [h for h in ordered if wanted and _is_or_links(folder, h, wanted)]
     return entries, handoffs, named
 

@@ -28,6 +28,9 @@ def chosen_lines(
         if chosen.matched:
             lines += ["", f"Entry: {page.path}:{entry.line}"]
         lines += _quoted(mask(entry.identity), _ENTRIES_CHARS // len(chosen.entries))
+    if chosen.more_entries:
+        more = count(chosen.more_entries, "more entry", "more entries")
+        lines += ["", f"… and {more}; add a word to narrow the topic"]
     for handoff in chosen.handoffs:
         lines += ["", f"Handoff: {handoff.path} ({_facts(handoff, today)})"]
         lines += _quoted(texts[handoff.path], _HANDOFFS_CHARS // len(chosen.handoffs))
