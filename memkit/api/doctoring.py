@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from memkit.api.checking import _baseline_path, _read
+from memkit.api.baselines import baseline_path, known_findings, plan_baseline
 from memkit.api.checkpoints import Delivery, last_delivery
 from memkit.checks import baseline
 from memkit.checks.registry import run_checks
@@ -13,11 +13,11 @@ from memkit.claude.projects import project_root
 from memkit.claude.settings import hooks_in
 from memkit.claude.switches import read_switches
 from memkit.model.findings import Finding
-from memkit.model.plan import Change, Plan
+from memkit.model.plan import Plan
 from memkit.setup.doctor.examination import Examination
 from memkit.setup.doctor.hooks import tried_hooks
 from memkit.setup.doctor.registry import CHECKS
-from memkit.setup.scope import _project
+from memkit.setup.scope import project_of
 from memkit.store import hook_log
 from memkit.store.locate import locate
 from memkit.store.location import Location
@@ -43,26 +43,20 @@ def doctor_location(machine: Machine, named: Path | None) -> Location:
 
 
 def diagnose(location: Location) -> Diagnosis:
-    path = _baseline_path(location, None)
-    raw = _read(path)
+    known = known_findings(location)
     seen, delivery = _examine(location)
-    known = {} if raw is None else baseline.from_bytes(raw, str(path))
     new, silenced = baseline.less_known(run_checks(CHECKS, seen, location.policy), known)
     return Diagnosis(seen, delivery, tuple(new), silenced)
 
 
 def dismiss(location: Location, *, dry_run: bool = False) -> Outcome[Diagnosis]:
     """Record today's findings as known, beside what other commands keep in the baseline."""
-    path = _baseline_path(location, None)
+    path = baseline_path(location)
     seen, delivery = _examine(location)
     findings = run_checks(CHECKS, seen, location.policy)
 
     def planner() -> tuple[Plan, Diagnosis]:
-        before = _read(path)
-        others = baseline.from_bytes(before, str(path)) if before else {}
-        kept = {check: subjects for check, subjects in others.items() if check not in CHECKS}
-        after = baseline.to_bytes({**kept, **baseline.baseline_of(findings)})
-        plan = () if after == before else (Change(path, before, after, "the baseline"),)
+        plan = plan_baseline(path, CHECKS, findings)
         return plan, Diagnosis(seen, delivery, (), len(findings))
 
     return run_plan(location, "doctor --update-baseline", planner, dry_run=dry_run)
@@ -70,7 +64,7 @@ def dismiss(location: Location, *, dry_run: bool = False) -> Outcome[Diagnosis]:
 
 def _examine(location: Location) -> tuple[Examination, Delivery | None]:
     machine = location.machine
-    project = _project(location)
+    project = project_of(location)
     switches = read_switches(machine)
     shipped = hooks_in(json.loads(bundled("hooks/hooks.json").read_bytes()))
     delivery = last_delivery(location)

@@ -4,19 +4,19 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memkit.claude.projects import _settings
-from memkit.claude.settings import Hook, _objects, hooks_in
+from memkit.claude.projects import read_settings
+from memkit.claude.settings import Hook, hooks_in, objects_in
 
 
 def memkit_plugin(claude_dir: Path, projects: Sequence[Path]) -> Path | None:
     """Where memkit's plugin is, if it was installed for one of `projects` or for the user."""
-    listed = _settings(claude_dir / "plugins" / "installed_plugins.json").get("plugins")
+    listed = read_settings(claude_dir / "plugins" / "installed_plugins.json").get("plugins")
     here = {os.path.realpath(project) for project in projects}
     found = [
         Path(install["installPath"])
         for name, installs in (listed.items() if isinstance(listed, dict) else ())
         if name.startswith("memkit@")
-        for _, install in _objects(installs if isinstance(installs, list) else [installs])
+        for _, install in objects_in(installs if isinstance(installs, list) else [installs])
         if isinstance(install.get("installPath"), str)
         and ("projectPath" not in install or str(install["projectPath"]) in here)
     ]
@@ -28,4 +28,4 @@ def hooks_file(plugin: Path) -> Path:
 
 
 def plugin_hooks(plugin: Path) -> Iterator[Hook]:
-    return hooks_in(_settings(hooks_file(plugin)))
+    return hooks_in(read_settings(hooks_file(plugin)))

@@ -46,7 +46,7 @@ def memory_folder(machine: Machine) -> ClientFolder:
     """The folder that the client would use if it started in the current folder."""
     project = project_root(machine.cwd)
     users = machine.claude_dir / "settings.json"
-    settings = {file: _settings(file) for file in (*_project_settings(machine), users)}
+    settings = {file: read_settings(file) for file in (*project_settings(machine), users)}
     off = _turned_off_by(machine, settings)
     for file, values in settings.items():
         if chosen := _memory_directory(values.get("autoMemoryDirectory"), machine.home):
@@ -109,7 +109,7 @@ def holds_memory(folder: Path) -> bool:
     return False
 
 
-def _project_settings(machine: Machine) -> list[Path]:
+def project_settings(machine: Machine) -> list[Path]:
     """Strongest first. From a subfolder, the repository's settings count too."""
     places = [machine.cwd, repository_top(machine.cwd) or machine.cwd]
     names = ("settings.local.json", "settings.json")
@@ -118,7 +118,7 @@ def _project_settings(machine: Machine) -> list[Path]:
     return [file for file in files if os.path.realpath(file) != users]
 
 
-def _settings(file: Path) -> dict[str, object]:
+def read_settings(file: Path) -> dict[str, object]:
     """Empty for a file that the client could not use either."""
     try:
         if not file.is_file() or file.stat().st_size > _MAX_SETTINGS_BYTES:

@@ -49,8 +49,8 @@ def hooks_in(values: dict[str, Any]) -> Iterator[Hook]:
     """Every command hook. What has another shape is passed over."""
     events = values.get("hooks")
     for event, groups in events.items() if isinstance(events, dict) else ():
-        for number, group in _objects(groups):
-            for position, fields in _objects(group.get("hooks")):
+        for number, group in objects_in(groups):
+            for position, fields in objects_in(group.get("hooks")):
                 if not isinstance(command := fields.get("command"), str):
                     continue
                 if isinstance(arguments := fields.get("args"), list):
@@ -59,7 +59,7 @@ def hooks_in(values: dict[str, Any]) -> Iterator[Hook]:
                 yield Hook(event, matcher, command, number, position, fields)
 
 
-def _objects(value: object) -> list[tuple[int, dict[str, Any]]]:
+def objects_in(value: object) -> list[tuple[int, dict[str, Any]]]:
     items = value if isinstance(value, list) else []
     return [(number, item) for number, item in enumerate(items) if isinstance(item, dict)]
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from memkit.claude.projects import _project_settings, _settings
+from memkit.claude.projects import project_settings, read_settings
 from memkit.system.machine import Machine
 
 _GLOB_PART = re.compile(r"(\*\*/|\*\*|\*|\?)")
@@ -22,7 +22,7 @@ class Switches:
 
 def settings_files(machine: Machine) -> list[Path]:
     """Strongest first."""
-    return list(dict.fromkeys([*_project_settings(machine), machine.claude_dir / "settings.json"]))
+    return list(dict.fromkeys([*project_settings(machine), machine.claude_dir / "settings.json"]))
 
 
 def read_switches(machine: Machine) -> Switches:
@@ -30,7 +30,7 @@ def read_switches(machine: Machine) -> Switches:
     plugins: dict[str, Path | None] = {}
     globs: list[object] = []
     for file in reversed(settings_files(machine)):
-        values = _settings(file)
+        values = read_settings(file)
         if isinstance(setting := values.get("disableAllHooks"), bool):
             disabled = file if setting else None
         if isinstance(listed := values.get("enabledPlugins"), dict):

@@ -23,13 +23,15 @@ Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 on a warning too.
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="List everything, however many.")]
 
 
-def chosen_location(option: Path | None, argument: Path | None = None) -> "Location":
+def chosen_location(
+    option: Path | None, argument: Path | None = None, *, must_exist: bool = True
+) -> "Location":
     from memkit.store.locate import locate
     from memkit.system.machine import this_machine
 
     if option and argument and option.resolve() != argument.resolve():
         raise MemkitError(f"two folders were named, {argument} and --dir {option}; name one")
-    return locate(this_machine(), option or argument)
+    return locate(this_machine(), option or argument, must_exist=must_exist)
 
 
 def warn_of_ignored(location: "Location") -> None:

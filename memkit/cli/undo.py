@@ -1,5 +1,6 @@
 """`memkit undo`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -37,9 +38,20 @@ def undo(
     """
     if list_wanted and (plan_id or force):
         raise MemkitError("--list only shows the history; give it no ID and no --force")
-    location = chosen_location(folder)
+    location = _location(folder)
     report = _listed(location) if list_wanted else _undone(location, plan_id, force, dry_run)
     finish(report, json_wanted)
+
+
+def _location(folder: Path | None) -> "Location":
+    """A plan of `init` reaches the project's settings, and may be older than the folder."""
+    from memkit.setup.scope import allowing_setup
+    from memkit.store.history import history
+
+    location = chosen_location(folder, must_exist=False)
+    if not location.root.is_dir() and not any(history(location)):
+        location = chosen_location(folder)
+    return allowing_setup(location)
 
 
 def _undone(location: "Location", plan_id: str | None, force: bool, dry_run: bool) -> Report:

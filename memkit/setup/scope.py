@@ -37,7 +37,7 @@ class Scope:
 
 
 def scope_of(location: Location, *, for_user: bool) -> Scope:
-    project = None if for_user else _project(location)
+    project = None if for_user else project_of(location)
     users = os.path.realpath(location.machine.claude_dir)
     if project and os.path.realpath(project / ".claude") == users:
         raise MemkitError(
@@ -53,10 +53,10 @@ def allowing_setup(location: Location) -> Location:
     names = ("", "settings.json", "rules", "skills", "CLAUDE.md")
     users = [machine.claude_dir / name for name in names]
     own = (machine.state_dir / "installs", machine.config_dir, config_file(machine))
-    return location.also_allowing(_project(location), *users, *own)
+    return location.also_allowing(project_of(location), *users, *own)
 
 
-def _project(location: Location) -> Path:
+def project_of(location: Location) -> Path:
     here = Path(os.path.realpath(location.machine.cwd))
     if location.project and here.is_relative_to(location.root):
         return location.project

@@ -5,10 +5,7 @@ import sys
 
 import pytest
 
-from memkit.setup.scope import allowing_setup
 from memkit.store.installs import chosen_options
-from memkit.store.locate import locate
-from memkit.store.undo import undo_plan
 from memkit.system.machine import this_machine
 from tests.conftest import Scratch
 from tests.repositories import commit, git
@@ -135,11 +132,24 @@ def test_a_newer_record_is_refused(memkit, init):
 
 
 @pytest.mark.parametrize("flags", [(), ("--user",)])
-def test_the_journal_can_take_init_back(init, project, memory, home, flags):
+def test_undo_takes_init_back(memkit, init, project, memory, home, flags):
     before = Scratch(home / ".claude").snapshot()
     init(*flags)
-    undo_plan(allowing_setup(locate(this_machine())))
+    assert memkit("undo").code == 0
     assert (project.snapshot(), Scratch(home / ".claude").snapshot()) == ({}, before)
+
+
+def test_undo_takes_init_back_before_there_is_a_folder(memkit, init, project):
+    assert memkit("undo").code == 2
+    init()
+    assert memkit("undo").code == 0
+    assert project.snapshot() == {}
+
+
+def test_doctor_runs_the_hooks_that_init_installed(memkit, init):
+    init()
+    ran = memkit("doctor", "--json", "--strict")
+    assert (ran.code, ran.json["findings"]) == (0, [])
 
 
 def test_init_names_the_way_back(memkit):

@@ -40,6 +40,7 @@ def install(draft: Draft, wishes: Wishes) -> None:
         text = _with_hook(draft, text, hook, hook.fields | {"command": command})
     text = _without_others(draft, text, wanted)
     if _own(text):
+        draft.record.of("hooks")["command"] = command  # the only one that `doctor` will run
         unshared.keep_out_of_git(draft)
     events = ", ".join(dict.fromkeys(hook.event for hook in wanted))
     draft.write_text(scope.settings, text, f"hooks: {events}")
