@@ -37,6 +37,7 @@ _ACTIONS = {
 @handoff.command("new")
 def new(
     topic: Annotated[str, typer.Argument(metavar="[TOPIC]", help="A few words.")] = "",
+    named: Annotated[str, typer.Option("--topic", metavar="TEXT", help="As TOPIC.")] = "",
     done: Annotated[Texts, typer.Option(metavar="TEXT", help="What was done. Repeatable.")] = None,
     next_: Annotated[Texts, typer.Option("--next", metavar="TEXT", help="What is next.")] = None,
     blocked: Annotated[Texts, typer.Option(metavar="TEXT", help="What is blocked.")] = None,
@@ -69,10 +70,12 @@ def new(
     from memkit.continuity.handoff_draft import Draft, with_json
     from memkit.system.machine import this_machine
 
+    if named and topic not in ("", "-", named):
+        raise MemkitError(f"two topics were named, {topic} and --topic {named}; name one")
     location = handoff_location(this_machine(), directory)
     options.warn_of_ignored(location)
     draft = Draft(
-        topic="" if topic == "-" else topic,
+        topic=named or ("" if topic == "-" else topic),
         status=status,
         done=tuple(done or ()),
         next=tuple(next_ or ()),

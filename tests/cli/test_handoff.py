@@ -211,3 +211,9 @@ def test_list_is_newest_first_and_filters_by_topic(memkit, folder, new):
     assert [each["path"] for each in listed] == [*paths[::-1], "handoffs/2030-01-02-rye.md"]
     assert memkit("handoff", "list", "rye", "--json").json["total"] == 1
     assert memkit("handoff", "list", "tins").code == 1
+
+
+def test_the_topic_may_be_an_option_but_not_two_things(memkit, folder):
+    assert memkit("handoff", "new", "mixer", "--topic", "oven", "--done", "x").code == 2
+    assert memkit("handoff", "new", "--topic", "oven", "--done", "x").code == 0
+    assert (folder.path / FILE).is_file()
