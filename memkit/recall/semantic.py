@@ -1,0 +1,112 @@
+"""Search by meaning: keeping the vectors level with the chunks, and asking them."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, NamedTuple
+
+from memkit.model.errors import MemkitError
+from memkit.model.masking import mask
+from memkit.recall.extras import missing_extra
+from memkit.recall.passages import passages
+from memkit.store.location import Location
+
+if TYPE_CHECKING:
+    from memkit.recall.embedding import Embed, Matrix
+    from memkit.recall.vectors import Vectors
+
+Progress = Callable[[int, int], None]  # done, total
+
+_BATCH = 16  # chunks; the most work that an interruption loses
+_NEAREST = 200
+_SYNC_SECONDS, _QUERY_SECONDS = 60, 5
+
+
+class Embedded(NamedTuple):
+    added: int
+    removed: int
+    kept: int
+
+
+def sync_vectors(
+    location: Location, chunks: Mapping[str, str], progress: Progress, *, rebuild: bool = False
+) -> Embedded:
+    """`chunks` maps each hash to its text. Only those with no vector yet are embedded."""
+    with closing(open_vectors(location, _SYNC_SECONDS)) as vectors:
+        removed = vectors.keep_only(() if rebuild else chunks)
+        missing = sorted(chunks.keys() - vectors.keys())
+        # Without the model on this machine, a teammate's vectors could not be searched.
+        embed = _open_model(location, syncing=True)
+        for start in range(0, len(missing), _BATCH):
+            progress(start, len(missing))
+            batch = missing[start : start + _BATCH]
+            vectors.add(dict(zip(batch, _embedded(embed, [chunks[k] for k in batch]), strict=True)))
+        progress(len(missing), len(missing))
+    return Embedded(len(missing), removed, len(chunks) - len(missing))
+
+
+class Meaning:
+    """The model and the vectors, opened once for any number of queries. It embeds no document."""
+
+    def __init__(self, location: Location) -> None:
+        self._vectors = open_vectors(location, _QUERY_SECONDS)
+        try:
+            self.keys = self._vectors.keys()
+            if not self.keys:
+                raise MemkitError("nothing is embedded yet; run `memkit sources sync`")
+            self._embed = _open_model(location, syncing=False)
+        except MemkitError:
+            self.close()
+            raise
+
+    def nearest(self, query: str) -> dict[str, float]:
+        """Chunk hash -> cosine."""
+        return self._vectors.nearest(self._embed([_sendable(query)]), _NEAREST)
+
+    def close(self) -> None:
+        self._vectors.close()
+
+
+def open_vectors(location: Location, seconds: int = _QUERY_SECONDS) -> "Vectors":
+    try:
+        from memkit.recall.embedding import key_in
+        from memkit.recall.vectors import LocalVectors
+    except ImportError:
+        raise missing_extra("semantic") from None
+
+    search = location.policy.search
+    # One name may be two models at two endpoints.
+    model = _digest(f"{search.endpoint.rstrip('/')} {search.model}")
+    if not search.qdrant_url:
+        return LocalVectors(location.cache_dir, model)
+    from platform import node
+
+    from memkit.recall.qdrant import QdrantVectors
+
+    key = key_in(location.machine.env, search.qdrant_key_env, "search.qdrant_key_env")
+    holder = "f" + _digest(f"{node()} {location.cache_dir}")
+    return QdrantVectors(search.qdrant_url, key, seconds, model, holder)
+
+
+def _open_model(location: Location, *, syncing: bool) -> "Embed":
+    from memkit.recall.embedding import open_model
+
+    return open_model(location.policy.search, location.machine, syncing=syncing)
+
+
+def _embedded(embed: "Embed", texts: Sequence[str]) -> Iterator["Matrix"]:
+    """Passages of like length go together, since a model pads each batch to its longest."""
+    pieces = [passages(_sendable(text)) or ["."] for text in texts]
+    distinct = sorted({piece for some in pieces for piece in some}, key=lambda p: (len(p), p))
+    rows = {piece: row for row, piece in enumerate(distinct)}
+    matrix = embed(distinct)
+    return (matrix[[rows[piece] for piece in some]] for some in pieces)
+
+
+def _sendable(text: str) -> str:
+    """Without credentials, or the stand-ins for undecodable bytes that a tokenizer rejects."""
+    return mask(text).encode("utf-8", "replace").decode()
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:12]

@@ -1,0 +1,113 @@
+"""Where vectors are kept: what a store must do, and the default one, a file in the cache."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Protocol
+
+import numpy
+
+from memkit.model.errors import MemkitError
+from memkit.recall.embedding import Matrix
+from memkit.system.files import PRIVATE_FILE, make_folders
+
+_FORMAT = 1
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Vectors(Protocol):
+    """One folder's vectors under one model. A key is the hash of a chunk's text."""
+
+    def keys(self) -> set[str]: ...
+
+    def keep_only(self, keys: Collection[str]) -> int:
+        """Drop other chunks and other models' vectors. Returns how many chunks went."""
+
+    def add(self, vectors: Mapping[str, Matrix]) -> None: ...
+
+    def nearest(self, query: Matrix, limit: int) -> dict[str, float]:
+        """The nearest chunks, each with the cosine of its best passage."""
+
+    def close(self) -> None: ...
+
+
+class SizeChanged(MemkitError):
+    def __init__(self) -> None:
+        super().__init__(
+            "the model's vectors have changed size; run `memkit sources sync --rebuild`"
+        )
+
+
+class LocalVectors:
+    """A search compares every vector, in memory."""
+
+    def __init__(self, cache_dir: Path, model: str) -> None:
+        self._path = cache_dir / f"vectors-{_FORMAT}-{model}.sqlite"
+        self._loaded: tuple[list[str], list[int], Matrix] | None = None
+
+    def keys(self) -> set[str]:
+        if not self._path.exists():
+            return set()
+        with self._opened() as database:
+            return {key for (key,) in database.execute("SELECT key FROM vectors")}
+
+    def keep_only(self, keys: Collection[str]) -> int:
+        for other in self._path.parent.glob("vectors-*"):
+            if not other.name.startswith(self._path.name):
+                other.unlink(missing_ok=True)
+        gone = [(key,) for key in self.keys() if key not in keys]
+        with self._opened() as database:
+            database.executemany("DELETE FROM vectors WHERE key = ?", gone)
+        return len(gone)
+
+    def add(self, vectors: Mapping[str, Matrix]) -> None:
+        rows = [(key, m.shape[1], m.astype("<f2").tobytes()) for key, m in vectors.items()]
+        with self._opened() as database:
+            sizes = {size for (size,) in database.execute("SELECT size FROM vectors LIMIT 1")}
+            if len(sizes | {size for _, size, _ in rows}) > 1:
+                raise SizeChanged
+            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def nearest(self, query: Matrix, limit: int) -> dict[str, float]:
+        self._loaded = self._loaded or self._load()
+        keys, starts, matrix = self._loaded
+        if not keys:
+            return {}
+        if matrix.shape[1] != query.shape[1]:
+            raise SizeChanged
+        best = numpy.maximum.reduceat(matrix @ query[0], starts)
+        return {keys[row]: float(best[row]) for row in numpy.argsort(-best, kind="stable")[:limit]}
+
+    def close(self) -> None:
+        self._loaded = None
+
+    def _load(self) -> tuple[list[str], list[int], Matrix]:
+        with self._opened() as database:
+            rows = database.execute("SELECT key, size, halves FROM vectors").fetchall()
+        size = rows[0][1] if rows else 1
+        starts = [0]
+        for _, _, halves in rows[:-1]:
+            starts.append(starts[-1] + len(halves) // (2 * size))
+        numbers = numpy.frombuffer(b"".join(row[2] for row in rows), "<f2")
+        return [row[0] for row in rows], starts, numbers.astype(numpy.float32).reshape(-1, size)
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, so an interrupted sync keeps every batch that it finished."""
+        try:
+            make_folders(self._path.parent)
+            if not self._path.exists():
+                self._path.touch(PRIVATE_FILE)
+            with closing(sqlite3.connect(self._path, timeout=10)) as database, database:
+                database.execute(
+                    "CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, size, halves)"
+                )
+                yield database
+        except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorcode", None) in _DAMAGED:
+                self._path.unlink(missing_ok=True)
+                raise MemkitError(
+                    "the stored vectors were damaged and are removed; run `memkit sources sync`"
+                ) from error
+            raise MemkitError(f"cannot use {self._path}: {error}") from error
