@@ -8,6 +8,8 @@ def main() -> None:
     if sys.argv[1:2] == ["hook"]:
         _hook()
     else:
+        if sys.argv[1:2] == ["search"]:
+            _plain_search()
         _command()
 
 
@@ -19,6 +21,29 @@ def _hook() -> None:
         run(sys.argv[2:])
     finally:
         os._exit(0)
+
+
+def _plain_search() -> None:
+    """Answer and exit before typer is imported. Help and every failure are left to `_command`."""
+    import gc
+    import io
+
+    gc.disable()
+    from memkit.cli.search_request import answer, plain_request
+    from memkit.model.errors import MemkitError
+
+    request = plain_request(sys.argv[2:])
+    if request:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            os._exit(answer(request))
+        except BrokenPipeError:
+            os._exit(2)
+        except (MemkitError, OSError):
+            pass
+    gc.enable()
 
 
 def _command() -> None:

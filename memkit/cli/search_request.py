@@ -1,0 +1,176 @@
+"""What `memkit search` does, without typer: importing that takes as long as a whole search."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from memkit.model.errors import MemkitError
+from memkit.model.findings import count
+from memkit.recall.hits import Filters, Hit, Results
+
+if TYPE_CHECKING:
+    from memkit.store.location import Location
+
+# The options that take a value, for typer and for `plain_request` alike: placeholder and help.
+OPTIONS = {
+    "--limit": ("N", "The most hits to show."),
+    "--type": ("TYPE", "Only this type, or note, entry, handoff or source. Repeatable."),
+    "--source": ("NAME", "Only memory, handoffs or this source. Repeatable."),
+    "--status": ("STATUS", "Only this status, or current or retired. Repeatable."),
+    "--since": ("DATE", "Only what was last verified on or after YYYY-MM-DD, or 30d ago."),
+    "--until": ("DATE", "Only what was last verified on or before that day."),
+}
+DEFAULT_LIMIT = 10
+_WIDTH = 78
+
+
+class Request(NamedTuple):
+    query: str
+    limit: int
+    types: Sequence[str]
+    sources: Sequence[str]
+    statuses: Sequence[str]
+    since: str | None
+    until: str | None
+    json: bool
+    directory: Path | None
+
+
+def plain_request(arguments: Sequence[str]) -> Request | None:
+    """None for whatever typer must handle: help, mistakes, and queries from stdin."""
+    words = []
+    given: dict[str, list[str]] = {flag: [] for flag in (*OPTIONS, "--dir")}
+    wants_json = False
+    rest = iter(arguments)
+    for argument in rest:
+        flag, equals, value = argument.partition("=")
+        if argument == "--json":
+            wants_json = True
+        elif not argument.startswith("-"):
+            words.append(argument)
+        elif flag in given and (value := value if equals else next(rest, "")):
+            given[flag].append(value)
+        else:
+            return None
+    last = {flag: values[-1] for flag, values in given.items() if values}
+    limit = last.get("--limit", str(DEFAULT_LIMIT))
+    if not words or not limit.isdecimal() or len(limit) > 9 or int(limit) < 1:
+        return None
+    return Request(
+        query=" ".join(words),
+        limit=int(limit),
+        types=given["--type"],
+        sources=given["--source"],
+        statuses=given["--status"],
+        since=last.get("--since"),
+        until=last.get("--until"),
+        json=wants_json,
+        directory=Path(last["--dir"]) if "--dir" in last else None,
+    )
+
+
+def answer(request: Request) -> int:
+    """Print the hits, and return the exit code."""
+    from memkit.api.searching import open_search
+    from memkit.store.locate import locate
+    from memkit.system.machine import this_machine
+
+    location = locate(this_machine(), request.directory)
+    filters = _filters(request, location.machine.today)
+    ignored = [f"{each.path}:{each.line}: {each.message}" for each in location.ignored]
+    warned: set[str] = set()
+    found = False
+    with open_search(location, progress=_progress if sys.stderr.isatty() else None) as search:
+        search.require_sources(filters)
+        for query in _queries(request):
+            if query.strip() or request.query != "-":
+                results = search.search(query, request.limit, filters)
+            else:  # one answer for each line, so that a script can pair them
+                results = Results((), 0, ("an empty line is no query",))
+            for notice in (*ignored, *results.notices):
+                if notice not in warned:
+                    warned.add(notice)
+                    print(f"warning: {_printable(notice)}", file=sys.stderr)
+            render = _as_json if request.json else _as_text
+            print(render(location, query, results), flush=True)
+            found |= bool(results.hits)
+    return 0 if found else 1
+
+
+def _queries(request: Request) -> Iterator[str]:
+    if request.query != "-":
+        yield request.query
+        return
+    line = None
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", "replace").strip()
+    if line is None:
+        raise MemkitError("stdin held no query; give one on each line")
+
+
+def _filters(request: Request, today: date) -> Filters:
+    since, until = _day("--since", request.since, today), _day("--until", request.until, today)
+    if since and until and since > until:
+        raise MemkitError(f"--since {since} is after --until {until}")
+    lists = (tuple(request.types), tuple(request.sources), tuple(request.statuses))
+    return Filters(*lists, since, until)
+
+
+def _day(flag: str, written: str | None, today: date) -> date | None:
+    if written is None:
+        return None
+    try:
+        if written.endswith("d") and written[:-1].isdecimal():
+            return today - timedelta(int(written[:-1]))
+        return date.fromisoformat(written)
+    except (ValueError, OverflowError):
+        raise MemkitError(f"{flag} is {written!r}; expected YYYY-MM-DD, or days as 30d") from None
+
+
+def _progress(done: int, total: int) -> None:
+    if total >= 500 and (done % 100 == 0 or done == total):
+        line = f"Indexing {done:,} of {total:,} files"
+        print(line if done < total else " " * len(line), end="\r", file=sys.stderr, flush=True)
+
+
+def _as_json(location: "Location", query: str, results: Results) -> str:
+    hits = [hit._asdict() for hit in results.hits]
+    about = {"schema": 1, "folder": str(location.root), "query": query}
+    return json.dumps({**about, **results._asdict(), "hits": hits})
+
+
+def _as_text(location: "Location", query: str, results: Results) -> str:
+    lines = [line for hit in results.hits for line in _hit_lines(hit)]
+    shown = len(results.hits)
+    if not shown:
+        lines.append(f"{location.root}: nothing matches {query}")
+    elif results.matched > shown:
+        lines.append(f"{location.root}: showing {shown} of {results.matched:,}; --limit shows more")
+    else:
+        lines.append(f"{location.root}: {count(shown, 'hit')}")
+    return "\n".join(map(_printable, lines))
+
+
+def _hit_lines(hit: Hit) -> list[str]:
+    from textwrap import wrap
+
+    labels = ["undated" if hit.age_days is None else f"{count(hit.age_days, 'day')} old"]
+    if hit.retired:
+        labels.append(f"retired, replaced by {hit.successor}" if hit.successor else "retired")
+    elif hit.stale:
+        labels.append("verify before acting on it")
+    text = wrap(hit.snippet, _WIDTH - 2, break_on_hyphens=False)
+    title = "" if hit.kind == "entry" else f": {hit.title}"
+    indented = [f"  {line}" for line in (*text, f"({'; '.join(labels)})")]
+    return [f"{hit.path}:{hit.line}{title}", *indented, ""]
+
+
+def _printable(line: str) -> str:
+    if line.isprintable():
+        return line
+    from memkit.cli.output import printable  # which imports typer, so only when it is needed
+
+    return printable(line.replace("\n", "\ufffd"))

@@ -1,0 +1,110 @@
+"""From a file to the documents that are indexed. No credential gets past here."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from memkit.model.clocks import day_of_heading
+from memkit.model.dates import dates_in
+from memkit.model.entries import Piece
+from memkit.model.escaping import label, plain
+from memkit.model.folder import Folder
+from memkit.model.frontmatter import header_end
+from memkit.model.markers import DamagedMarkers, find_blocks
+from memkit.model.masking import find_credentials, mask
+from memkit.model.note import Note
+from memkit.model.page import Page
+from memkit.model.reading import _readable_text
+from memkit.recall.chunking import Passage, by_heading, by_window
+from memkit.recall.index import is_prose
+
+# An entry with more text than this says something of its own, whatever it links.
+_POINTER_CHARS = 300
+_KEY = re.compile(r"^[ \t]*[\w-]+:", re.MULTILINE)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Document(NamedTuple):
+    kind: str
+    title: str
+    description: str
+    fields: str  # searched but not shown: the file's name and its frontmatter
+    passages: list[Passage]
+    line: int = 1
+    type: str = ""
+    status: str = ""
+    day: str | None = None
+    points_at: str | None = None  # for an entry that only points at a note
+
+
+def of_file(kind: str, note: Note, raw: bytes) -> Document:
+    text = _masked(_readable_text(raw)[0])
+    name = _storable(mask(note.path))
+    if not is_prose(note.path):
+        return Document(kind, name.rpartition("/")[2], "", name, by_window(text.split("\n")))
+    header = text[: header_end(text)]
+    lines = _handwritten(text[len(header) :])
+    title = note.name or note.heading or name.rpartition("/")[2].rpartition(".")[0]
+    return Document(
+        kind,
+        title=_storable(title),
+        description=_storable(note.description),
+        fields=f"{name.rpartition('.')[0]}\n{_KEY.sub('', header)}",
+        passages=by_heading(lines, header.count("\n") + 1),
+        type=_storable(note.type),
+        status=_storable(note.status.casefold()),
+    )
+
+
+def of_page(folder: Folder, page: Page, today: date) -> Iterator[Document]:
+    # As a whole, since a private key can span entries.
+    lines = _storable(_masked(page.text)).replace("\r", "").split("\n")
+    for entry in page.entries:
+        own = lines[entry.start : entry.end]
+        text = "\n".join(own)
+        notes = folder.notes_of(page, entry)
+        note = notes[0] if len(notes) == 1 and len(plain(text)) <= _POINTER_CHARS else None
+        yield Document(
+            "entry",
+            title=label(text),
+            description="",
+            fields=_storable(mask(" ".join(heading.words for heading in entry.headings))),
+            passages=by_heading(own, entry.line),
+            line=entry.line,
+            day=_written_day(entry, today),
+            points_at=note.path if note else None,
+        )
+
+
+def _written_day(entry: Piece, today: date) -> str | None:
+    """A day still to come is a deadline, and says nothing of age."""
+    days = [day for day in dates_in(entry.text, today) if day <= today]
+    headings = (day_of_heading(heading.text, today) for heading in reversed(entry.headings))
+    day = max(days, default=None) or next((day for day in headings if day and day <= today), None)
+    return day.isoformat() if day else None
+
+
+def _masked(text: str) -> str:
+    """Like `mask`, but every line keeps its number."""
+    pieces = []
+    position = 0
+    for kind, start, end in find_credentials(text):
+        pieces += [text[position:start], f"[masked {kind}]", "\n" * text.count("\n", start, end)]
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def _handwritten(text: str) -> list[str]:
+    lines = text.split("\n")
+    try:
+        blocks = find_blocks(lines)
+    except DamagedMarkers:
+        return lines
+    for block in blocks:
+        lines[block.start : block.end] = [""] * (block.end - block.start)
+    return lines
+
+
+def _storable(text: str) -> str:
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

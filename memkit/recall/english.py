@@ -1,0 +1,31 @@
+"""What a query needs to know of English beyond the stemmer."""
+
+_STOP_WORDS = """
+    a about after again all also am an and any are as at be because been before being both but by
+    can could d did didn do does doesn doing don during each for from had has have having he her
+    here hers him his how i if in into is isn it its just ll m me might more most much my no nor not
+    of on or our ours re s shall she should so some such t than that the their theirs them then
+    there these they this those through to too us ve very was we were what when where whether which
+    while who whom whose why will with would you your yours
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+# A question says "when did it break"; the note says "it broke". No stemmer joins those.
+_IRREGULAR = """
+    become/became begin/began/begun bite/bitten blow/blew/blown break/broke/broken bring/brought
+    build/built buy/bought catch/caught choose/chose/chosen come/came deal/dealt dig/dug
+    draw/drew/drawn drink/drank/drunk drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed
+    feel/felt fight/fought find/found fly/flew/flown forbid/forbade/forbidden
+    forget/forgot/forgotten freeze/froze/frozen get/got/gotten give/gave/given go/goes/went/gone
+    grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held keep/kept know/knew/known
+    lead/led learn/learnt leave/left lend/lent lose/lost make/made mean/meant meet/met
+    override/overrode/overridden overwrite/overwrote/overwritten pay/paid rebuild/rebuilt
+    rewrite/rewrote/rewritten ride/rode/ridden ring/rang/rung rise/risen run/ran say/said
+    see/saw/seen seek/sought sell/sold send/sent shake/shook/shaken shoot/shot show/shown
+    shrink/shrank/shrunk sing/sang/sung sit/sat sleep/slept speak/spoke/spoken spend/spent spin/spun
+    stand/stood steal/stole/stolen stick/stuck swim/swam/swum take/took/taken teach/taught
+    tear/tore/torn tell/told think/thought throw/threw/thrown understand/understood
+    wake/woke/woken wear/wore/worn win/won write/wrote/written
+    child/children foot/feet index/indices man/men mouse/mice person/people tooth/teeth woman/women
+"""
+FORMS = {form: group.split("/") for group in _IRREGULAR.split() for form in group.split("/")}

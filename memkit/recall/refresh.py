@@ -1,0 +1,203 @@
+"""Bring the index up to date, reading only the files that changed."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from memkit.model.clocks import Clocks
+from memkit.model.dates import date_in_name
+from memkit.model.folder import Folder
+from memkit.model.note import Note
+from memkit.model.observations import Observations
+from memkit.model.reading import parse_note
+from memkit.model.resolve import Resolver
+from memkit.recall import documents
+from memkit.recall.documents import Document
+from memkit.recall.index import Index, digest, is_prose
+from memkit.recall.inventory import Inventory, Progress, Refreshed, commit_stamp
+from memkit.recall.writing import File, Standing, Writer
+from memkit.store.location import Location
+from memkit.store.note_cache import is_settled, signature
+from memkit.store.read import read_folder
+from memkit.store.walk import is_lasting
+from memkit.system.git import commit_dates
+
+if TYPE_CHECKING:
+    from memkit.store.source_files import SourceListing
+
+_FACTS = ("name", "status", "aliases", "supersedes", "superseded_by", "dates")
+
+
+class _Wanted(NamedTuple):
+    source: str
+    role: str
+    status: os.stat_result
+    name: str  # within its source
+
+
+def refresh(
+    index: Index, location: Location, inventory: Inventory, progress: Progress | None
+) -> Refreshed:
+    """The caller holds the write transaction."""
+    return _Refresh(index, location, inventory).run(progress)
+
+
+class _Refresh:
+    def __init__(self, index: Index, location: Location, inventory: Inventory) -> None:
+        self._index, self._location, self._inventory = index, location, inventory
+        self._writer = Writer(index)
+        self._folder = read_folder(location, skim=True)
+        self._now_ns = int(location.machine.now.timestamp() * 1e9)
+        self._files = self._writer.files()
+        self._is_complete = not self._folder.in_doubt
+
+    def run(self, progress: Progress | None) -> Refreshed:
+        before = self._indexed()
+        wanted = self._wanted()
+        for path in self._files.keys() - wanted.keys():
+            self._writer.remove(path)
+            del self._files[path]
+        due = [path for path, file in wanted.items() if self._is_due(path, file)]
+        for done, path in enumerate(due, 1):
+            self._update(path, wanted[path])
+            if progress:
+                progress(done, len(due))
+        after = self._indexed()
+        changed = tuple(path for path in after if before.get(path, after[path]) != after[path])
+        counts = dict(Counter(self._files[path].source for path in after))
+        self._record(counts, frozenset(changed))
+        added, removed = sorted(after.keys() - before), sorted(before.keys() - after)
+        return Refreshed(tuple(added), changed, tuple(removed), counts)
+
+    def _indexed(self) -> dict[str, str]:
+        return {path: file.digest for path, file in self._files.items() if file.role != "skipped"}
+
+    def _wanted(self) -> dict[str, _Wanted]:
+        folder, own = self._folder, self._inventory.own
+        pages = [page.path for page in folder.pages_of("router", "shard", "archive")]
+        groups = (
+            ("memory", "note", folder.notes),
+            ("memory", "page", pages),
+            ("handoffs", "handoff", folder.handoffs),
+        )
+        wanted = {
+            path: _Wanted(source, role, own[path], path)
+            for source, role, paths in groups
+            for path in paths
+            if path in own
+        }
+        for listing in self._inventory.sources:
+            for file in listing.files:
+                wanted.setdefault(
+                    file.path, _Wanted(listing.name, "source", file.status, file.name)
+                )
+        return wanted
+
+    def _signature(self, wanted: _Wanted) -> str:
+        fits = wanted.status.st_size <= self._location.policy.notes.max_bytes
+        return f"{signature(wanted.status)} {wanted.source} {wanted.role} {fits}"
+
+    def _is_due(self, path: str, wanted: _Wanted) -> bool:
+        """What a page's entries point at depends on other files too."""
+        file = self._files.get(path)
+        return not file or wanted.role == "page" or file.signature != self._signature(wanted)
+
+    def _update(self, path: str, wanted: _Wanted) -> None:
+        is_final = is_settled(wanted.status, self._now_ns)
+        try:
+            found, facts = self._read(path, wanted)
+        except OSError as error:
+            found, facts = None, ""
+            is_final &= is_lasting(error)
+        self._is_complete &= is_final
+        content = digest(repr((wanted.source, found, facts)).encode())
+        old = self._files.get(path)
+        if old and old.digest != content:
+            self._writer.remove(path)
+        if found and not (old and old.digest == content):
+            self._writer.add(path, wanted.source, found)
+        role = "skipped" if found is None else wanted.role
+        stamp = self._signature(wanted) if is_final else ""
+        self._files[path] = File(wanted.source, role, stamp, content, facts)
+        self._writer.set_file(path, self._files[path])
+
+    def _read(self, path: str, wanted: _Wanted) -> tuple[list[Document] | None, str]:
+        folder, location = self._folder, self._location
+        if wanted.role == "page":
+            return list(documents.of_page(folder, folder.pages[path], location.machine.today)), ""
+        raw = b""
+        if wanted.role == "source" or wanted.status.st_size <= location.policy.notes.max_bytes:
+            with open(os.path.join(location.root, path), "rb") as file:
+                raw = file.read()
+        if wanted.role == "source":
+            return _of_source(wanted.name, raw)
+        note = folder.notes.get(path) or folder.handoffs[path]
+        return [documents.of_file(wanted.role, note, raw)], ""
+
+    def _record(self, counts: Mapping[str, int], changed: frozenset[str]) -> None:
+        folder = self._folder
+        standings = dict(self._standings(folder, partial(commit_dates, folder.root)))
+        for listing in self._inventory.sources:
+            committed = partial(self._commits, listing, changed)
+            standings |= self._standings(self._as_folder(listing), committed)
+        self._writer.set_standings(standings)
+        router = folder.router
+        linked = [folder.targets(router, entry) for entry in router.entries] if router else []
+        self._writer.set_meta("router", sorted({path for paths in linked for path in paths}))
+        self._writer.set_meta("counts", counts)
+        self._writer.set_meta("fingerprint", self._is_complete and self._inventory.fingerprint)
+
+    def _standings(
+        self, folder: Folder, committed: Callable[[], Mapping[str, date]]
+    ) -> Iterator[tuple[str, Standing]]:
+        clocks = Clocks(folder, self._location.machine.today, Observations(), committed)
+        for path in (*folder.notes, *folder.handoffs):
+            verified, successor = clocks.verified(path), folder.retired.get(path)
+            day = verified.day.isoformat() if verified else None
+            named = os.fsencode(successor) if successor else None
+            yield path, Standing(day, path in folder.retired, named)
+
+    def _as_folder(self, listing: "SourceListing") -> Folder:
+        """So that a source's files are dated and retired by the rules for notes."""
+        notes = {
+            file.path: Note(file.path, **json.loads(facts))
+            for file in listing.files
+            if (facts := self._files[file.path].facts)
+        }
+        mtimes = {file.path: file.status.st_mtime for file in listing.files}
+        patterns, root = self._folder.policy.links, self._folder.root.as_posix()
+        resolver = Resolver(notes, {}, [], [], patterns, list, root)
+        return replace(self._folder, notes=notes, handoffs={}, mtimes=mtimes, resolver=resolver)
+
+    def _commits(self, listing: "SourceListing", changed: frozenset[str]) -> dict[str, date]:
+        """A repository's log can take seconds, so it is read once a commit, not once an edit."""
+        key, stamp = f"commits {str(listing.top)!a}", commit_stamp(listing.top)
+        known, days = self._index.meta(key) or (None, {})
+        if known != stamp:
+            days = {name: day.isoformat() for name, day in commit_dates(listing.top).items()}
+        else:
+            for file in listing.files:
+                if file.path in changed:
+                    days.pop(file.name, None)
+        self._writer.set_meta(key, (stamp, days))
+        dated = (file for file in listing.files if file.name in days)
+        return {file.path: date.fromisoformat(days[file.name]) for file in dated}
+
+
+def _of_source(name: str, raw: bytes) -> tuple[list[Document] | None, str]:
+    from memkit.store.source_files import is_binary
+
+    if is_binary(raw):
+        return None, ""
+    if is_prose(name):
+        note = parse_note(name, raw, skim=True)
+    else:
+        day = date_in_name(name)
+        note = Note(name, dates=(("file name", day.isoformat()),) if day else ())
+    facts = json.dumps({key: getattr(note, key) for key in _FACTS})
+    return [documents.of_file("source", note, raw)], facts

@@ -1,0 +1,107 @@
+"""Add documents to the index, and take them out. The caller holds the transaction."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from memkit.recall.documents import Document
+from memkit.recall.index import CHUNK_BITS, SCHEMA, Index
+from memkit.recall.terms import indexed
+
+_DOCUMENT_COLUMNS = "rowid, title, description, fields, body"
+
+
+class File(NamedTuple):
+    source: str
+    role: str  # a document's kind, or "page" or "skipped"
+    signature: str  # empty if the file must be read again next time
+    digest: str
+    facts: str = ""  # what dates or retires a source's file, as JSON
+
+
+class Standing(NamedTuple):
+    """What can change about a document while its file does not."""
+
+    day: str | None
+    retired: bool
+    successor: bytes | None
+
+
+class Writer:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._run = index.connection.execute
+        self._run_many = index.connection.executemany
+        for definition in SCHEMA:
+            self._run(f"CREATE {definition}")
+
+    def files(self) -> dict[str, File]:
+        return {os.fsdecode(row[0]): File(*row[1:]) for row in self._run("SELECT * FROM files")}
+
+    def set_meta(self, key: str, value: object) -> None:
+        self._run("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+
+    def set_file(self, path: str, file: File) -> None:
+        self._run("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)", (os.fsencode(path), *file))
+
+    def add(self, path: str, source: str, documents: Iterable[Document]) -> None:
+        for each in documents:
+            shown = (each.kind, source, each.title, each.description, each.line, each.type)
+            target = each.points_at and os.fsencode(each.points_at)
+            number = self._run(
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, NULL, ?)",
+                (os.fsencode(path), *shown, each.status, each.day, target),
+            ).lastrowid
+            assert number is not None
+            passages = enumerate(_with_summary(each), number << CHUNK_BITS)
+            chunks = [(chunk, line, text) for chunk, (line, text) in passages]
+            self._run("INSERT INTO fields VALUES (?, ?)", (number, each.fields))
+            self._run_many("INSERT INTO chunks VALUES (?, ?, ?)", chunks)
+            whole, parts = _terms(number, (each.title, each.description, each.fields), chunks)
+            self._run(f"INSERT INTO document_terms({_DOCUMENT_COLUMNS}) VALUES (?,?,?,?,?)", whole)
+            self._run_many("INSERT INTO chunk_terms(rowid, body) VALUES (?, ?)", parts)
+
+    def remove(self, path: str) -> None:
+        """The term tables keep no text, so they must be told which words to forget."""
+        key = (os.fsencode(path),)
+        sql = "SELECT id, title, description, text FROM documents JOIN fields USING (id)"
+        for number, *heads in self._run(f"{sql} WHERE path = ?", key).fetchall():
+            chunks = self._index.passages(number)
+            whole, parts = _terms(number, heads, chunks)
+            self._run(
+                f"INSERT INTO document_terms(document_terms, {_DOCUMENT_COLUMNS})"
+                " VALUES ('delete', ?, ?, ?, ?, ?)",
+                whole,
+            )
+            self._run_many(
+                "INSERT INTO chunk_terms(chunk_terms, rowid, body) VALUES ('delete', ?, ?)", parts
+            )
+            self._run_many("DELETE FROM chunks WHERE id = ?", [chunk[:1] for chunk in chunks])
+            self._run("DELETE FROM fields WHERE id = ?", (number,))
+        self._run("DELETE FROM documents WHERE path = ?", key)
+        self._run("DELETE FROM files WHERE path = ?", key)
+
+    def set_standings(self, standings: Mapping[str, Standing]) -> None:
+        sql = "SELECT id, path, day, retired, successor FROM documents WHERE kind != 'entry'"
+        changed = [
+            (*wanted, row[0])
+            for row in self._run(sql).fetchall()
+            if (wanted := standings.get(os.fsdecode(row[1]))) and wanted != row[2:]
+        ]
+        self._run_many("UPDATE documents SET day=?, retired=?, successor=? WHERE id=?", changed)
+
+
+def _with_summary(document: Document) -> list[tuple[int, str]]:
+    """A description is a passage too, and often the best one. Line 0 marks it."""
+    if not document.description and document.passages:
+        return document.passages
+    return [(0, f"{document.title}\n{document.description}".strip()), *document.passages]
+
+
+def _terms(
+    number: int, heads: Iterable[str], chunks: list[tuple[int, int, str]]
+) -> tuple[tuple[object, ...], list[tuple[int, str]]]:
+    parts = [(chunk, indexed(text)) for chunk, _, text in chunks]
+    body = "\n".join(text for (_, text), chunk in zip(parts, chunks, strict=True) if chunk[1])
+    return (number, *map(indexed, heads), body), parts
