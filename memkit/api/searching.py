@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -30,10 +30,13 @@ def open_search(
 ) -> Iterator["Search"]:
     """Without `refresh` nothing is written or waited for, and the index may be `cold`."""
     search = Search(location, refresh, progress)
-    try:
+    with closing(search), ExitStack() as opened:
+        if refresh and location.policy.search.semantic:  # a hook cannot wait for a model
+            from memkit.recall.semantic_score import SemanticScore
+
+            semantic = SemanticScore(location, search.chunks)
+            search.second_score = opened.enter_context(closing(semantic))
         yield search
-    finally:
-        search.close()
 
 
 class Search:

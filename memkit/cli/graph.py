@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memkit.cli.named_note import named_note
+from memkit.cli.named_note import named_note, with_sources
 from memkit.cli.options import Dir, Json, chosen_location
 from memkit.cli.output import Report, as_json, finish
 from memkit.model.errors import MemkitError
@@ -15,7 +15,7 @@ from memkit.model.findings import count
 
 if TYPE_CHECKING:
     from memkit.graph.shape import Graph
-    from memkit.model.folder import Folder
+    from memkit.model.spanned import Spanned
 
 _SHOWN = 10
 
@@ -46,13 +46,12 @@ def graph(
     """Show hubs, orphans and clusters, or export the graph."""
     from memkit.graph.export import as_graphml, as_mermaid
     from memkit.graph.shape import graph_of
-    from memkit.store.read import read_folder
 
     if path and (format or output):
         raise MemkitError("--path cannot be exported; leave out --format and --output")
     if json and not output and format in (Format.graphml, Format.mermaid):
         raise MemkitError(f"--json and --format {format} both want stdout; add --output FILE")
-    folder = read_folder(chosen_location(dir))
+    folder = with_sources(chosen_location(dir))
     if path:
         finish(_chain(folder, *(named_note(folder, typed, json) for typed in path)), json)
     shape = graph_of(folder)
@@ -70,7 +69,7 @@ def graph(
     finish(Report({**summary.data, "output": str(output)}, [said]), json)
 
 
-def _write(folder: "Folder", output: Path, lines: list[str]) -> None:
+def _write(folder: "Spanned", output: Path, lines: list[str]) -> None:
     from memkit.system.files import write_atomically
 
     real = Path(os.path.realpath(output))
@@ -78,18 +77,24 @@ def _write(folder: "Folder", output: Path, lines: list[str]) -> None:
     is_markdown = real.suffix.lower() == ".md"
     if is_markdown and any(real.is_relative_to(os.path.realpath(place)) for place in places):
         raise MemkitError(f"{output} would replace or become a note; choose another --output")
+    sources = (os.path.realpath(source.path) for source in folder.policy.sources)
+    if is_markdown and real.exists() and any(map(real.is_relative_to, sources)):
+        raise MemkitError(f"{output} would replace a source's document; choose another --output")
     write_atomically(output, "".join(f"{line}\n" for line in lines).encode(), private=False)
 
 
 def _size(shape: "Graph") -> str:
-    handoffs = sum(node.kind == "handoff" for node in shape.nodes.values())
-    files = count(len(shape.nodes) - handoffs, "note")
+    kinds = [node.kind for node in shape.nodes.values()]
+    notes, handoffs = kinds.count("memory"), kinds.count("handoff")
+    files = count(notes, "note")
     if handoffs:
         files += f", {count(handoffs, 'handoff')}"
+    if others := len(kinds) - notes - handoffs:
+        files += f", {count(others, 'source file')}"
     return f"{files} and {count(len(shape.edges), 'link')} between them"
 
 
-def _summary(folder: "Folder", shape: "Graph") -> Report:
+def _summary(folder: "Spanned", shape: "Graph") -> Report:
     from memkit.graph.export import as_data
 
     hubs, orphans, clusters = shape.hubs[:_SHOWN], shape.orphans, shape.clusters
@@ -116,7 +121,7 @@ def _section(title: str, rows: list[str]) -> list[str]:
     return lines
 
 
-def _chain(folder: "Folder", start: str, end: str) -> Report:
+def _chain(folder: "Spanned", start: str, end: str) -> Report:
     from memkit.graph.shape import path_between
 
     steps = path_between(folder, start, end)

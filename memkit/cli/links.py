@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memkit.cli.named_note import named_note
+from memkit.cli.named_note import named_note, with_sources
 from memkit.cli.options import Dir, Json, chosen_location
 from memkit.cli.output import Report, finish
 from memkit.model.errors import MemkitError
@@ -14,6 +14,7 @@ from memkit.model.findings import count, some
 if TYPE_CHECKING:
     from memkit.graph.neighbours import Use
     from memkit.model.folder import Folder
+    from memkit.model.spanned import Spanned
 
 _SHOWN_TARGETS = 20
 _FAULTY = ("ambiguous", "unresolved")
@@ -21,7 +22,8 @@ _FAULTY = ("ambiguous", "unresolved")
 
 def links(
     note: Annotated[
-        str | None, typer.Argument(metavar="[NOTE]", help="A note's path, file name or name.")
+        str | None,
+        typer.Argument(metavar="[NOTE]", help="A note or a source's file, by path or name."),
     ] = None,
     hops: Annotated[
         int, typer.Option("--hops", metavar="N", min=0, help="How far NOTE's neighbours reach.")
@@ -39,9 +41,10 @@ def links(
 
     if kind is not None and kind not in CLASSES:
         raise MemkitError(f"--class is {kind!r}; expected one of {', '.join(CLASSES)}")
-    folder = read_folder(chosen_location(dir))
+    location = chosen_location(dir)
     if note is None:
-        finish(_whole_folder(folder, kind, json), json)
+        finish(_whole_folder(read_folder(location), kind, json), json)
+    folder = with_sources(location)
     finish(_one_note(folder, named_note(folder, note, json), hops, kind), json)
 
 
@@ -92,7 +95,7 @@ def _faults(folder: "Folder", kind: str) -> list[str]:
     return lines
 
 
-def _one_note(folder: "Folder", path: str, hops: int, kind: str | None) -> Report:
+def _one_note(folder: "Spanned", path: str, hops: int, kind: str | None) -> Report:
     from memkit.graph.neighbours import backlinks, neighbours, uses
 
     out = [use for use in uses(folder) if use.source == path]

@@ -4,21 +4,31 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memkit.cli.output import Report, finish
+from memkit.cli.output import Report, finish, warn
 
 if TYPE_CHECKING:
-    from memkit.model.folder import Folder
+    from memkit.model.spanned import Spanned
+    from memkit.store.location import Location
 
 
-def named_note(folder: "Folder", typed: str, json_wanted: bool) -> str:
+def with_sources(location: "Location") -> "Spanned":
+    from memkit.store.spanning import read_spanned
+
+    folder, problems = read_spanned(location)
+    for problem in problems:
+        warn(problem)
+    return folder
+
+
+def named_note(folder: "Spanned", typed: str, json_wanted: bool) -> str:
     """The path of the one file that `typed` names. Otherwise list the candidates and exit 1."""
-    found = folder.resolver.find(_from_folder(folder, typed) or typed)
+    found = folder.find(_from_folder(folder, typed) or typed)
     if found.path is None:
         finish(_no_match(folder, typed, list(found.candidates)), json_wanted)
     return found.path
 
 
-def _no_match(folder: "Folder", typed: str, candidates: list[str]) -> Report:
+def _no_match(folder: "Spanned", typed: str, candidates: list[str]) -> Report:
     if candidates:
         lines = [f"{typed} matches several files in {folder.root}; name one:"]
         lines += [f"  {path}" for path in candidates]
@@ -31,8 +41,8 @@ def _no_match(folder: "Folder", typed: str, candidates: list[str]) -> Report:
     return Report(data, lines, code=1)
 
 
-def _from_folder(folder: "Folder", typed: str) -> str | None:
-    """What the shell completed: a path from the current folder to one of the folder's files."""
+def _from_folder(folder: "Spanned", typed: str) -> str | None:
+    """What the shell completed: a path from here to a file of the folder or a source."""
     if not os.path.isfile(typed):
         return None
     real = Path(typed).parent.resolve() / Path(typed).name

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from memkit.model.folder import Folder
 from memkit.model.note import Link
 from memkit.model.resolve import Resolution
+from memkit.model.spanned import Spanned
 
 
 class Use(NamedTuple):
@@ -31,12 +32,14 @@ def backlinks(folder: Folder, path: str) -> list[Use]:
 
 
 def edges(folder: Folder) -> Iterator[tuple[str, str]]:
-    """(source, target) for each link between two notes or handoffs.
+    """(source, target) for each link between two notes, handoffs or files of sources.
 
     The router, shards, archives and index are left out: they list everything, so through them
     every note would be two hops from every other.
     """
     nodes = folder.notes.keys() | folder.handoffs.keys()
+    if isinstance(folder, Spanned):
+        nodes |= folder.source_files.keys()
     for source in sorted(nodes):
         for resolution in folder.resolved[source]:
             if resolution.path and resolution.path in nodes and resolution.path != source:
@@ -44,7 +47,7 @@ def edges(folder: Folder) -> Iterator[tuple[str, str]]:
 
 
 def neighbours(folder: Folder, path: str, hops: int) -> dict[str, int]:
-    """The notes and handoffs within `hops` links in either direction, nearest first."""
+    """The files within `hops` links in either direction, nearest first."""
     adjacent: dict[str, set[str]] = {}
     for source, target in edges(folder):
         adjacent.setdefault(source, set()).add(target)

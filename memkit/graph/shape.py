@@ -7,14 +7,14 @@ from itertools import pairwise
 import networkx
 
 from memkit.graph.neighbours import edges
-from memkit.model.folder import Folder
+from memkit.model.spanned import Spanned
 
 
 @dataclass(frozen=True)
 class Node:
     path: str
     title: str
-    kind: str  # memory or handoff
+    kind: str  # memory, handoff, or a source's kind
     type: str
     links_in: int  # distinct files, in both counts
     links_out: int
@@ -39,28 +39,27 @@ class Graph:
         return [node.path for node in notes if node.cluster is None]
 
 
-def graph_of(folder: Folder) -> Graph:
+def graph_of(folder: Spanned) -> Graph:
     counted = Counter(edges(folder))
     links_out = Counter(source for source, _ in counted)
     links_in = Counter(target for _, target in counted)
     clusters = _clusters(list(counted), links_in + links_out)
     numbers = {path: number for number, paths in enumerate(clusters, 1) for path in paths}
+    described = {
+        path: (note.title, "handoff" if path in folder.handoffs else "memory", note.type)
+        for path, note in {**folder.notes, **folder.handoffs}.items()
+    }
+    # A repository's thousands of unlinked files would bury the notes.
+    linked = (item for item in folder.source_files.items() if item[0] in numbers)
+    described |= {path: (file.title, file.kind, "") for path, file in linked}
     nodes = {
-        path: Node(
-            path=path,
-            title=note.title,
-            kind="handoff" if path in folder.handoffs else "memory",
-            type=note.type,
-            links_in=links_in[path],
-            links_out=links_out[path],
-            cluster=numbers.get(path),
-        )
-        for path, note in sorted({**folder.notes, **folder.handoffs}.items())
+        path: Node(path, title, kind, type, links_in[path], links_out[path], numbers.get(path))
+        for path, (title, kind, type) in sorted(described.items())
     }
     return Graph(nodes, dict(counted), clusters)
 
 
-def path_between(folder: Folder, start: str, end: str) -> list[tuple[str, str]]:
+def path_between(folder: Spanned, start: str, end: str) -> list[tuple[str, str]]:
     """A shortest chain as (path, direction of the link that reached it); empty if there is none.
 
     A link may be followed backwards. The direction is "->" or "<-", and "" for `start`.

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,8 @@ def _unit(matrix: Matrix) -> Matrix:
     return numpy.asarray(matrix / numpy.maximum(lengths, 1e-12), numpy.float32)
 
 
-def _load(name: str, cache: Path, *, may_download: bool) -> Any:
+@cache  # the server opens a search for every call
+def _load(name: str, folder: Path, *, may_download: bool) -> Any:
     try:
         from fastembed import TextEmbedding
         from loguru import logger
@@ -76,14 +77,14 @@ def _load(name: str, cache: Path, *, may_download: bool) -> Any:
     try:
         return TextEmbedding(
             name,
-            cache_dir=str(cache),
+            cache_dir=str(folder),
             threads=int(threads) if threads.isdecimal() else None,
             cuda=False,
             local_files_only=not may_download,
         )
     except Exception as error:  # the hub, the tokenizer and ONNX Runtime share no base class
         if may_download:
-            raise MemkitError(f"cannot load the model {name} into {cache}: {error}") from error
+            raise MemkitError(f"cannot load the model {name} into {folder}: {error}") from error
         raise MemkitError(f"the model {name} is not ready; run `memkit sources sync`") from error
 
 

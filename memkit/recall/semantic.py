@@ -1,13 +1,14 @@
 """Search by meaning: keeping the vectors level with the chunks, and asking them."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, NamedTuple
 
 from memkit.model.errors import MemkitError
 from memkit.model.masking import mask
 from memkit.recall.extras import missing_extra
+from memkit.recall.inventory import Progress
 from memkit.recall.passages import passages
 from memkit.store.location import Location
 
@@ -15,10 +16,8 @@ if TYPE_CHECKING:
     from memkit.recall.embedding import Embed, Matrix
     from memkit.recall.vectors import Vectors
 
-Progress = Callable[[int, int], None]  # done, total
-
 _BATCH = 16  # chunks; the most work that an interruption loses
-_NEAREST = 200
+_NEAREST = 1000
 _SYNC_SECONDS, _QUERY_SECONDS = 60, 5
 
 
@@ -29,14 +28,21 @@ class Embedded(NamedTuple):
 
 
 def sync_vectors(
-    location: Location, chunks: Mapping[str, str], progress: Progress, *, rebuild: bool = False
+    location: Location,
+    chunks: Mapping[str, str],
+    progress: Progress,
+    *,
+    rebuild: bool,
+    prune: bool,
 ) -> Embedded:
     """`chunks` maps each hash to its text. Only those with no vector yet are embedded."""
     with closing(open_vectors(location, _SYNC_SECONDS)) as vectors:
-        removed = vectors.keep_only(() if rebuild else chunks)
-        missing = sorted(chunks.keys() - vectors.keys())
-        # Without the model on this machine, a teammate's vectors could not be searched.
+        # Even with nothing to embed: a search needs the model, and may not download it.
         embed = _open_model(location, syncing=True)
+        embed(["ready"])  # a mistyped model must fail before the old one's vectors are dropped
+        wanted = chunks.keys() | (set() if prune else vectors.keys())
+        removed = vectors.keep_only(() if rebuild else wanted)
+        missing = sorted(chunks.keys() - vectors.keys())
         for start in range(0, len(missing), _BATCH):
             progress(start, len(missing))
             batch = missing[start : start + _BATCH]

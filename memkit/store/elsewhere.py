@@ -1,7 +1,7 @@
 """The files outside the folder that its links may name. Only their names are read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from memkit.claude.instructions import list_instructions
@@ -32,9 +32,22 @@ def _in_source(location: Location, source: Source) -> Iterator[Elsewhere]:
     def may_follow(symlink: Path) -> bool:
         return location.allows(symlink) or Path(os.path.realpath(symlink)).is_relative_to(top)
 
-    place = _from_folder(location, top)
+    placed = paths_from_folder(location, top)
     for name in files_under(top, may_follow):
-        yield Elsewhere(source.kind, f"{place}/{name}", f"{source.name or top.name}/{name}")
+        yield Elsewhere(source.kind, placed(name), f"{source.name or top.name}/{name}")
+
+
+def paths_from_folder(location: Location, top: Path) -> Callable[[str], str]:
+    """Turns a path from `top` into the shortest one from the folder."""
+    places: dict[str, str] = {}
+
+    def placed(name: str) -> str:
+        place, _, file = name.rpartition("/")
+        if place not in places:
+            places[place] = f"{_from_folder(location, top / place)}/".removeprefix("./")
+        return places[place] + file
+
+    return placed
 
 
 def _in_project(location: Location, project: Path) -> Iterator[Elsewhere]:
@@ -50,13 +63,10 @@ def _in_project(location: Location, project: Path) -> Iterator[Elsewhere]:
         for top in (location.root, location.handoffs)
         if top and top.is_relative_to(project)
     )
-    places: dict[str, str] = {}
+    placed = paths_from_folder(location, project)
     for name in names:
         if not name.startswith(own):
-            place, _, file = name.rpartition("/")
-            if place not in places:
-                places[place] = _from_folder(location, project / place)
-            yield Elsewhere("file", f"{places[place]}/{file}", name)
+            yield Elsewhere("file", placed(name), name)
 
 
 def _from_folder(location: Location, path: Path) -> str:

@@ -1,0 +1,149 @@
+"""Through the command line, with a stub endpoint. TEST_REAL_MODEL=1 also downloads the real one."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from tests.conftest import Scratch
+from tests.serving import serving
+
+TOPICS = (("car", "automobile"), ("bread", "loaf"), ("dog", "hound"))
+
+
+class Endpoint:
+    def __init__(self):
+        self.texts, self.replies_left, self.failure = [], 999, (503, b"busy")
+
+    def __call__(self, request, body):
+        self.replies_left -= 1
+        if self.replies_left < 0:
+            return self.failure
+        self.texts += [text for text in body["input"] if text != "ready"]
+        data = [
+            {"index": index, "embedding": [0.1, *(sum(w in text for w in t) for t in TOPICS)]}
+            for index, text in enumerate(body["input"])
+        ]
+        return 200, {"data": data[::-1]}
+
+
+def configure(home, sources=(), **search):
+    config = {"search": {"semantic": True, **search}, "sources": list(sources)}
+    Scratch(home / ".config/memkit").write("config.yaml", json.dumps(config))
+
+
+@pytest.fixture
+def endpoint(home, folder):
+    for stem, thing in ("one", "car"), ("two", "bread"), ("three", "dog"):
+        folder.note(stem, f"We bought a {thing}.")
+    stub = Endpoint()
+    with serving(stub) as stub.url:
+        configure(home, endpoint=stub.url)
+        yield stub
+
+
+@pytest.fixture
+def sync(memkit, folder):
+    return lambda *more: memkit("sources", "sync", "--dir", folder, "--json", *more)
+
+
+@pytest.fixture
+def search(memkit, folder):
+    def paths_and_warnings(query):
+        ran = memkit("search", query, "--dir", folder, "--json")
+        return [hit["path"] for hit in ran.json["hits"]], ran.err
+
+    return paths_and_warnings
+
+
+@pytest.mark.parametrize("in_qdrant", [False, True])
+def test_a_synonym_is_found_until_its_note_is_deleted(
+    endpoint, sync, search, folder, home, tmp_path, in_qdrant
+):
+    configure(home, endpoint=endpoint.url, qdrant_url=(tmp_path / "q").as_uri() * in_qdrant)
+    sync()
+    assert search("automobile") == (["one.md"], "")
+    (folder.path / "one.md").unlink()
+    assert "one.md" not in search("automobile")[0]
+    assert sync().json["vectors"] == {"added": 0, "removed": 2, "kept": 4}
+
+
+def test_only_a_sync_embeds_and_only_what_changed(endpoint, sync, search, folder):
+    assert "nothing is embedded yet" in search("bread")[1]
+    sync()
+    endpoint.texts.clear()
+    folder.note("two", "We baked a loaf.")
+    paths, warnings = search("baked")
+    assert paths[0] == "two.md"
+    assert "1 new chunk searched by words only" in warnings
+    sync()
+    assert endpoint.texts == ["baked", "We baked a loaf."]
+
+
+def test_an_interrupted_sync_continues(endpoint, sync, folder):
+    for number in range(20):
+        folder.note(f"n{number}", f"Fact {number}.")
+    endpoint.replies_left = 2
+    assert sync().code == 2
+    endpoint.replies_left = 99
+    assert sync().json["vectors"] == {"added": 30, "removed": 0, "kept": 16}
+
+
+def test_another_model_or_a_rebuild_embeds_everything(endpoint, sync, home):
+    sync()
+    configure(home, endpoint=endpoint.url, model="other")
+    assert sync().json["vectors"]["added"] == sync("--rebuild").json["vectors"]["added"] == 6
+
+
+def test_a_model_that_fails_does_not_cost_the_old_vectors(endpoint, sync, home):
+    sync()
+    configure(home, endpoint=endpoint.url, model="mistyped")
+    endpoint.replies_left = 0
+    assert sync().code == 2
+    configure(home, endpoint=endpoint.url)
+    endpoint.replies_left = 99
+    assert sync().json["vectors"]["added"] == 0
+
+
+def test_a_missing_source_keeps_its_vectors(endpoint, sync, home, tmp_path):
+    vault = Scratch(tmp_path / "vault")
+    vault.write("monday.md", "We met.\n")
+    configure(home, [{"path": str(vault.path)}], endpoint=endpoint.url)
+    sync()
+    vault.path.rename(tmp_path / "unmounted")
+    assert sync().json["vectors"]["removed"] == 0
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [(503, b"busy"), (200, []), (200, {"data": []}), (200, {"data": [{"embedding": [1, 2]}]})],
+)
+def test_a_failing_endpoint_leaves_the_lexical_answer(endpoint, sync, search, failure):
+    sync()
+    endpoint.replies_left, endpoint.failure = 0, failure
+    paths, warnings = search("bread")
+    assert paths == ["two.md"]
+    assert warnings.startswith("warning: searched by words only: ")
+
+
+def test_no_credential_is_sent(endpoint, sync, search, folder):
+    token = "gh" + "p_" + "a1B2c3D4e5F6" * 3
+    folder.note("key", f"The token is {token}.")
+    sync()
+    search(f"where is {token}")
+    assert "The token is" in str(endpoint.texts)
+    assert token not in str(endpoint.texts)
+
+
+def test_a_missing_extra_is_named(endpoint, sync, home, monkeypatch):
+    configure(home)
+    monkeypatch.setitem(sys.modules, "fastembed", None)
+    assert "the `semantic` extra is not installed" in sync().err
+
+
+@pytest.mark.skipif(not os.environ.get("TEST_REAL_MODEL"), reason="TEST_REAL_MODEL is not set")
+def test_the_real_model_finds_a_synonym(endpoint, sync, search, home):
+    configure(home)
+    sync()
+    assert search("automobile")[0][0] == "one.md"
