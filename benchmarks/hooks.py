@@ -50,17 +50,37 @@ def _tidied_project(home: Path, scale: float) -> Path:
     return home
 
 
+def _pointing_project(home: Path) -> Path:
+    _tidied_project(home, 1)
+    measure([_MEMKIT, "init", "--yes", "--pointers", "--user"], home)
+    measure(_hook(home, **_STARTUP), home)  # builds the index
+    return home
+
+
+def _a_description(home: Path) -> str:
+    """A prompt that matches a note strongly, so that the hook does all of its work."""
+    lines = (
+        line
+        for note in sorted((home / ".claude/projects" / slug(home) / "memory").glob("*.md"))
+        for line in note.read_text(encoding="utf-8", errors="replace").split("\n")
+    )
+    return next(line for line in lines if line.startswith("description: ")).partition(" ")[2]
+
+
 def _cases(scratch: Path, scale: float, megabytes: int) -> dict[str, Case]:
     transcript = scratch / "bench.jsonl"
     subprocess.run([sys.executable, "-c", _WRITE_CODE, transcript, str(megabytes)], check=True)
     small, large = _tidied_project(scratch / "a", 0.1), _tidied_project(scratch / "b", scale)
     saving = _hook(large, hook_event_name="PreCompact", transcript_path=str(transcript))
     injecting = _hook(large, hook_event_name="SessionStart", source="compact")
+    usual = _pointing_project(scratch / "c")
+    asking = _hook(usual, hook_event_name="UserPromptSubmit", prompt=_a_description(usual))
     return {
         _BARE: Case([sys.executable, "-c", "pass"], small, _BARE),
         "An event with no work": Case(_hook(small, hook_event_name="Stop"), small, _BARE, 5),
         "SessionStart, scale 0.1": Case(_hook(small, **_STARTUP), small, _BARE, 10),
         f"SessionStart, scale {scale:g}": Case(_hook(large, **_STARTUP), large, _BARE, 10),
+        "UserPromptSubmit, scale 1": Case(asking, usual, _BARE, 12),
         _LOOP: Case([sys.executable, "-c", _LOOP_CODE, transcript], small, _LOOP),
         f"PreCompact, {megabytes} MB": Case(saving, large, _LOOP, 1.5),
         "SessionStart after it": Case(injecting, large, _BARE, 10),

@@ -1,6 +1,5 @@
 """`doctor`: look at the setup, and run its checks less what the baseline knows."""
 
-import json
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -10,7 +9,6 @@ from memkit.api.checkpoints import Delivery, last_delivery
 from memkit.checks import baseline
 from memkit.checks.registry import run_checks
 from memkit.claude.projects import project_root
-from memkit.claude.settings import hooks_in
 from memkit.claude.switches import read_switches
 from memkit.model.findings import Finding
 from memkit.model.plan import Plan
@@ -18,11 +16,12 @@ from memkit.setup.doctor.examination import Examination
 from memkit.setup.doctor.hooks import tried_hooks
 from memkit.setup.doctor.registry import CHECKS
 from memkit.setup.scope import project_of
+from memkit.setup.shipped import shipped_hooks
 from memkit.store import hook_log
+from memkit.store.installs import chosen_options
 from memkit.store.locate import locate
 from memkit.store.location import Location
 from memkit.store.runner import Outcome, run_plan
-from memkit.system.bundled import bundled
 from memkit.system.machine import Machine
 
 FAILURE_DAYS = 7
@@ -66,12 +65,14 @@ def _examine(location: Location) -> tuple[Examination, Delivery | None]:
     machine = location.machine
     project = project_of(location)
     switches = read_switches(machine)
-    shipped = hooks_in(json.loads(bundled("hooks/hooks.json").read_bytes()))
+    options = sorted(chosen_options(str(machine.state_dir), str(project)))
+    shipped = shipped_hooks(options)
     delivery = last_delivery(location)
     seen = Examination(
         location=location,
         project=project,
         switches=switches,
+        options=options,
         needed=list(dict.fromkeys(hook.event for hook in shipped)),
         hooks=tried_hooks(machine, project, switches),
         fired=hook_log.last_fired(machine.state_dir, project),

@@ -60,6 +60,8 @@ def _lines(result: "Diagnosis") -> Iterator[str]:
     if not seen.location.root.exists():
         yield "  it does not exist yet; the first note or checkpoint makes it"
     yield f"Project: {seen.project}"
+    if seen.options:
+        yield f"Options on: {' '.join(f'--{name}' for name in seen.options)}"
     yield ""
     rows = [("Hook", "Installed in", "Runs", "Last fired"), *_rows(seen)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -101,6 +103,7 @@ def _data(result: "Diagnosis") -> dict[str, object]:
         "why": seen.location.why,
         "exists": seen.location.root.exists(),
         "project": str(seen.project),
+        "options": list(seen.options),
         "hooks": [_hook_data(seen, event) for event in seen.events],
         "failures": [
             {"time": each.time.isoformat(), "event": each.event, "message": each.message}

@@ -17,6 +17,22 @@ Auto = Annotated[
         show_default=False,
     ),
 ]
+Mcp = Annotated[
+    bool | None,
+    typer.Option(
+        "--mcp/--no-mcp",
+        help="Give the agent the recall, read and resume tools. Remembered.",
+        show_default=False,
+    ),
+]
+Pointers = Annotated[
+    bool | None,
+    typer.Option(
+        "--pointers/--no-pointers",
+        help="Point at notes that strongly match a prompt. Remembered.",
+        show_default=False,
+    ),
+]
 Into = Annotated[
     Path | None,
     typer.Option(
@@ -30,6 +46,8 @@ def init(
     only: setup_steps.Only = None,
     into: Into = None,
     auto: Auto = None,
+    mcp: Mcp = None,
+    pointers: Pointers = None,
     yes: setup_steps.Yes = False,
     dry_run: options.DryRun = False,
     json: options.Json = False,
@@ -43,9 +61,10 @@ def init(
     from memkit.setup.draft import Wishes
 
     scope = setup_steps.chosen_scope(directory, user)
+    flags = {"auto": auto, "mcp": mcp, "pointers": pointers}
     wishes = Wishes(
         interpreter=Path(sys.executable),  # not resolved: that would leave a virtual environment
-        options={} if auto is None else {"auto": auto},
+        options={name: on for name, on in flags.items() if on is not None},
         into=Path(os.path.abspath(into.expanduser())) if into else None,
     )
     setup_steps.carry_out(

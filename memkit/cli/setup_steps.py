@@ -22,7 +22,7 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 Only = Annotated[
     list[str] | None,
     typer.Option(
-        "--only", metavar="PARTS", help="Some of hooks, skills, policy, instructions, with commas."
+        "--only", metavar="PARTS", help="Some of hooks, mcp, skills, policy, instructions."
     ),
 ]
 

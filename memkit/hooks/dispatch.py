@@ -10,11 +10,12 @@ import sys
 from memkit import MemkitError, __version__
 from memkit.hooks.boundary import Boundary, set_deadline
 
-# Each event's module, and its seconds: fewer than its timeout in hooks/hooks.json.
+# Each event's module, and its seconds: fewer than its timeout in hooks/hooks.json or optional.json.
 EVENTS = {
     "SessionStart": ("session_start", 15),
     "PreCompact": ("pre_compact", 45),
     "PostCompact": ("post_compact", 5),
+    "UserPromptSubmit": ("user_prompt_submit", 2),
 }
 _STDIN_SECONDS = 3
 _USAGE = "memkit hook is run by Claude Code, with a JSON payload on stdin. See: memkit doctor\n"

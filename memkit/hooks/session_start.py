@@ -4,6 +4,7 @@ from memkit.hooks.command_path import offer_command
 from memkit.hooks.event import Event, Reply
 from memkit.hooks.folder import located
 from memkit.hooks.router import look_after_router
+from memkit.hooks.user_prompt_submit import wants_pointers
 from memkit.model.text import units
 from memkit.store.location import Location
 
@@ -22,6 +23,11 @@ def handle(event: Event) -> Reply | None:
     if not event.text("agent_id"):
         with event.boundary:
             notice = look_after_router(event, location)
+        with event.boundary:  # last, since a first index may use up the hook's time
+            if wants_pointers(event):
+                from memkit.api.pointing import prepare
+
+                prepare(location)
     both = "\n\n".join(filter(None, (checkpoint, notice)))
     if not both:
         return None

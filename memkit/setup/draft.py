@@ -38,7 +38,7 @@ class Draft:
     def text(self, path: Path) -> str:
         return decode(self.read(path) or b"").text
 
-    def write(self, path: Path, data: bytes | None, reason: str) -> None:
+    def write(self, path: Path, data: bytes | None, reason: str, *, private: bool = False) -> None:
         if data == (before := self.read(path)):
             return
         if before is None:
@@ -47,11 +47,12 @@ class Draft:
                 _note(self.record.made_folders, folder)
         elif data is None:
             _forget(self.record.made_files, path)
-        first = self._changes.get(path, Change(path, before, data, reason))
+        mode = PRIVATE_FILE if private else None
+        first = self._changes.get(path, Change(path, before, data, reason, mode=mode))
         self._changes[path] = replace(first, after=data)
 
-    def write_text(self, path: Path, text: str, reason: str) -> None:
-        self.write(path, encode(text, decode(self.read(path) or b"")), reason)
+    def write_text(self, path: Path, text: str, reason: str, *, private: bool = False) -> None:
+        self.write(path, encode(text, decode(self.read(path) or b"")), reason, private=private)
 
     def ended_text(self, path: Path) -> str:
         """The text, ready for more lines. `take_back` removes the line end that this adds."""

@@ -21,6 +21,10 @@ class InstallRecord:
     # By part, then in words of that part's own choice.
     parts: dict[str, dict[str, str]] = field(default_factory=dict)
 
+    @property
+    def chosen(self) -> frozenset[str]:
+        return frozenset(name for name, on in self.options.items() if on)
+
     def of(self, part: str) -> dict[str, str]:
         return self.parts.setdefault(part, {})
 

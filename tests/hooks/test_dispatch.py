@@ -76,6 +76,8 @@ def test_an_event_with_no_work_imports_nothing_heavy():
 
 def test_each_installed_event_is_handled_and_ends_before_the_clients_timeout():
     installed = json.loads(bundled("hooks/hooks.json").read_bytes())["hooks"]
+    for option in json.loads(bundled("hooks/optional.json").read_bytes()).values():
+        installed |= option["hooks"]
     assert installed.keys() == EVENTS.keys()
     for event, (_, seconds) in EVENTS.items():
         assert seconds + 3 < installed[event][0]["hooks"][0]["timeout"]

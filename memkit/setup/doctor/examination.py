@@ -16,7 +16,8 @@ class Examination:
     location: Location
     project: Path
     switches: Switches
-    needed: Sequence[str]  # the events that every install has
+    options: Sequence[str]  # the opt-ins that are on
+    needed: Sequence[str]  # the events that every install has, and those of the options
     hooks: Sequence[Tried]
     fired: Mapping[str, datetime]
     failures: Sequence[Failure]  # this project's recent ones, oldest first

@@ -1,4 +1,4 @@
-"""An event that checkpoints need has no memkit hook."""
+"""An event that checkpoints or an option need has no memkit hook."""
 
 from collections.abc import Iterator
 

@@ -10,6 +10,7 @@ from memkit.setup.doctor import (
     hook_missing,
     hook_untried,
     hooks_disabled,
+    mcp_broken,
     older_store,
     settings_invalid,
 )
@@ -23,5 +24,6 @@ CHECKS: Mapping[str, Callable[[Examination], Iterable[Finding]]] = {
     hook_broken.NAME: hook_broken.check,
     hook_untried.NAME: hook_untried.check,
     hook_failed.NAME: hook_failed.check,
+    mcp_broken.NAME: mcp_broken.check,
     checkpoint_undelivered.NAME: checkpoint_undelivered.check,
 }

@@ -13,11 +13,15 @@ from memkit.model.errors import MemkitError
 from memkit.setup import unshared
 from memkit.setup.draft import Draft, Wishes
 from memkit.setup.installed import every_hook, hook_command, is_from_init, runs_memkit
-from memkit.system.bundled import bundled
+from memkit.setup.shipped import shipped_hooks
 
 _NO_SETTINGS = "{}\n"
-_START_CAUSES = frozenset({"startup", "resume", "clear", "compact"})
-_COMPACT_CAUSES = frozenset({"manual", "auto"})
+_MATCH_ANY = ("", "*", ".*")
+_CAUSES = {
+    "SessionStart": "startup|resume|clear|compact",
+    "PreCompact": "manual|auto",
+    "PostCompact": "manual|auto",
+}
 _SAME_JOB = re.compile(r"compact|checkpoint|handoff|memory", re.IGNORECASE)
 
 
@@ -56,17 +60,22 @@ def remove(draft: Draft) -> None:
             text = ""
         elif text == _NO_SETTINGS:
             text = draft.record.of("hooks").get("blank", text)
-        draft.take_back(file, text, "hooks")
+        if text.strip() and draft.record.of("mcp"):  # the file stays memkit's, for that part
+            draft.write_text(file, text, "hooks")
+            if "blank" in draft.record.of("hooks"):
+                draft.record.of("mcp")[f"blank {file.name}"] = draft.record.of("hooks")["blank"]
+        else:
+            draft.take_back(file, text, "hooks")
     draft.record.of("hooks").clear()
     unshared.remove(draft)
 
 
 def _wanted(draft: Draft) -> list[Hook]:
-    """The bundled hooks, but for events on which something else already runs memkit."""
+    """The bundled hooks, but for those on which something else already runs memkit."""
     scope = draft.scope
-    hooks = list(settings.hooks_in(json.loads(bundled("hooks/hooks.json").read_bytes())))
+    hooks = shipped_hooks(draft.record.chosen)
     events = {hook.event for hook in hooks}
-    covered = set()
+    covered: list[Hook] = []
     overlaps: dict[str, dict[str, None]] = {}
     for other in every_hook(scope.location.machine, scope.project):
         file = scope.shown(other.file)
@@ -74,10 +83,11 @@ def _wanted(draft: Draft) -> list[Hook]:
             continue
         if other.file == scope.settings and is_from_init(other.command):
             continue
-        if runs_memkit(other.command) and not _matches_all(other.event, other.matcher):
+        served = [h for h in hooks if h.event == other.event and _matches_all(h, other.matcher)]
+        if runs_memkit(other.command) and not served:
             notice = f"{file} runs memkit on only some of {{}}, so memkit's hook is added."
         elif runs_memkit(other.command):
-            covered.add(other.event)
+            covered += served
             notice = f"{file} already runs memkit on {{}}, so that is not repeated."
         elif "Compact" in other.event or _SAME_JOB.search(other.matcher + other.command):
             notice = f"{file} has your own hook on {{}}. It stays, and runs beside memkit's."
@@ -86,12 +96,15 @@ def _wanted(draft: Draft) -> list[Hook]:
         overlaps.setdefault(notice, {})[other.event] = None
     for notice, names in overlaps.items():
         draft.notices.append(", ".join(names).join(notice.rsplit("{}", 1)))
-    return [hook for hook in hooks if hook.event not in covered]
+    return [hook for hook in hooks if hook not in covered]
 
 
-def _matches_all(event: str, matcher: str) -> bool:
-    causes = _START_CAUSES if event == "SessionStart" else _COMPACT_CAUSES
-    return matcher in ("", "*", ".*") or causes <= set(matcher.split("|"))
+def _matches_all(hook: Hook, matcher: str) -> bool:
+    """Whether `matcher` fires for every cause or tool that `hook` is for."""
+    if matcher in _MATCH_ANY or hook.event == "UserPromptSubmit":  # which ignores its matcher
+        return True
+    needed = _CAUSES.get(hook.event, "*") if hook.matcher in _MATCH_ANY else hook.matcher
+    return set(needed.split("|")) <= set(matcher.split("|"))
 
 
 def _require_shape(draft: Draft, values: dict[str, Any]) -> None:

@@ -1,0 +1,76 @@
+"""The three tools. Their definitions are sent on every turn, so every word here has a price."""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+
+from memkit import __version__
+from memkit.api import recalling
+from memkit.model.errors import MemkitError
+from memkit.store.locate import locate
+from memkit.store.location import Location
+from memkit.system.machine import this_machine
+
+
+def build(directory: Path | None) -> MCPServer:
+    server = MCPServer("memkit", version=__version__, log_level="WARNING")
+    one_at_a_time = threading.Lock()  # tools run in threads, and share the folder's caches
+
+    def answer(work: Callable[[Location], str]) -> str:
+        try:
+            with one_at_a_time:
+                text = work(_location(directory))
+        except (MemkitError, OSError) as error:
+            raise ToolError(_sendable(str(error))) from error
+        return _sendable(text)
+
+    def recall(queries: list[str] | str, limit: int = recalling.NOTES_PER_QUERY) -> str:
+        """Search project memory: notes, handoffs and linked documents. Returns the best notes'
+        full text with age, status and links. Pass all your questions in one call, in plain
+        words or "exact phrases". limit: notes per query."""
+        return answer(lambda location: recalling.recall(location, _listed(queries), limit))
+
+    def read(names: list[str] | str) -> str:
+        """Read memory notes by name, path or [[link]], several in one call. A near miss is
+        resolved. NAME:LINE starts at that line."""
+        return answer(lambda location: recalling.read(location, _listed(names)))
+
+    def resume(topic: str = "") -> str:
+        """Pick up earlier work: a topic's entry, last handoff and notes. With no topic, the two
+        latest handoffs."""
+        return answer(lambda location: recalling.resume(location, topic))
+
+    for tool in (recall, read, resume):
+        server.add_tool(
+            tool,
+            description=" ".join((tool.__doc__ or "").split()),
+            annotations=ToolAnnotations(read_only_hint=True),
+            meta={"anthropic/alwaysLoad": True},
+            structured_output=False,  # or the text is sent twice
+        )
+    return server
+
+
+def run(directory: Path | None) -> None:
+    """Returns when stdin closes."""
+    build(directory).run("stdio")
+
+
+def _location(directory: Path | None) -> Location:
+    """Found again for each call: a session outlasts the date, the policy and a missing folder."""
+    project = None if directory else os.environ.get("CLAUDE_PROJECT_DIR")
+    return locate(this_machine(Path(os.path.realpath(project)) if project else None), directory)
+
+
+def _listed(given: list[str] | str) -> list[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _sendable(text: str) -> str:
+    """Bytes that were not UTF-8 cannot go into JSON."""
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,31 @@
+"""`init --mcp` is on, but the client has no server that it can start."""
+
+import json
+import shutil
+from collections.abc import Iterator
+
+from memkit.model.findings import Finding
+from memkit.setup import server
+from memkit.setup.doctor.examination import Examination
+from memkit.store.targets import current_bytes
+
+NAME = "mcp-broken"
+
+
+def check(seen: Examination) -> Iterator[Finding]:
+    if "mcp" not in seen.options:
+        return
+    file = server.servers_file(seen.location.machine)
+    try:
+        values = json.loads(current_bytes(file) or b"{}")
+    except (ValueError, RecursionError):
+        values = {}
+    places = ((*server.entry_keys(scope), "command") for scope in (seen.project, None))
+    command = next(filter(None, (server.value_at(values, keys) for keys in places)), None)
+    if command is None:
+        message = "the MCP server is not registered"
+    elif shutil.which(str(command)) is None:
+        message = f"the MCP server's program, {command}, has gone"
+    else:
+        return
+    yield Finding(NAME, "error", seen.shown(file), 1, message, "run `memkit init` again")
