@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from memkit.model.errors import MemkitError
 from memkit.recall.finding import find
-from memkit.recall.hits import Filters, Results
+from memkit.recall.hits import DEFAULT_LIMIT, Filters, Results
 from memkit.recall.index import Chunk, Index, index_file
 from memkit.recall.ranking import SecondScore
 from memkit.store.location import Location
@@ -18,7 +18,6 @@ from memkit.system.files import PRIVATE_FILE, make_folders
 if TYPE_CHECKING:
     from memkit.recall.inventory import Progress, Refreshed
 
-DEFAULT_LIMIT = 10
 _WAIT_SECONDS = 120  # for another process's first index of a large source
 _NO_FILTERS = Filters()
 _Value = TypeVar("_Value")

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from memkit.cli import options
-from memkit.cli.search_request import DEFAULT_LIMIT, OPTIONS, Request, answer
+from memkit.cli.search_request import OPTIONS, Request, answer
+from memkit.recall.hits import DEFAULT_LIMIT
 
 
 def _option(flag: str, **limits: Any) -> Any:

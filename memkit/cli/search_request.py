@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memkit.model.errors import MemkitError
 from memkit.model.findings import count
-from memkit.recall.hits import Filters, Hit, Results
+from memkit.recall.hits import DEFAULT_LIMIT, Filters, Hit, Results
 
 if TYPE_CHECKING:
     from memkit.store.location import Location
@@ -23,7 +23,6 @@ OPTIONS = {
     "--since": ("DATE", "Only what was last verified on or after YYYY-MM-DD, or 30d ago."),
     "--until": ("DATE", "Only what was last verified on or before that day."),
 }
-DEFAULT_LIMIT = 10
 _WIDTH = 78
 
 

@@ -22,7 +22,8 @@ def find(
         query = parse(text, index.occurs)
         ranked, matched = rank(index, query, limit, index.passing(filters), second)
         hits = tuple(_hit(index, location, query, *each) for each in ranked)
-    return Results(hits, matched, second.notices if second else ())
+    notices = [f'nothing holds "{each}"; searched for its words' for each in query.unquoted]
+    return Results(hits, matched, (*notices, *(second.notices if second else ())))
 
 
 def _hit(index: Index, location: Location, query: Query, document: Stored, scored: Scored) -> Hit:

@@ -3,6 +3,8 @@
 from datetime import date
 from typing import NamedTuple
 
+DEFAULT_LIMIT = 10
+
 
 class Filters(NamedTuple):
     """Empty means any."""

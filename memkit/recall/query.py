@@ -25,6 +25,7 @@ class Query(NamedTuple):
     required: tuple[str, ...]  # what was in quotes
     neighbours: tuple[str, ...]  # consecutive terms, close together
     words: tuple[str, ...]  # folded text, to choose the line of a snippet
+    unquoted: tuple[str, ...] = ()  # phrases that are nowhere, and were read as words
 
     @property
     def any_term(self) -> str:
@@ -40,12 +41,19 @@ def parse(text: str, occurs: Callable[[str], bool]) -> Query:
     text = terms.normalised(_CONTROLS.sub(" ", text[:_MAX_CHARS]))
     quoted = _unique(each for each in _QUOTED.findall(text) if _has_letters(each))
     rest = _QUOTED.sub(" ", text)
+    unquoted: tuple[str, ...] = ()
+    # In a sentence, quotes often mark a name that is only half remembered.
+    if STOP_WORDS.intersection(rest.lower().split()):
+        unquoted = tuple(each for each in quoted if not occurs(phrase(each)))
+        quoted = tuple(each for each in quoted if each not in unquoted)
+        rest = " ".join((rest, *unquoted))
     found = [word for piece in _pieces(rest) for word in _words(piece, occurs)]
     telling = [word for word in found if terms.folded(word) not in STOP_WORDS]
     words = _unique(map(terms.folded, (*quoted, *(telling if telling or quoted else found))))
     forms = _unique(form for word in words for form in FORMS.get(word, (word,)))
     near = (f"NEAR({phrase(left)} {phrase(right)}, 4)" for left, right in pairwise(words))
-    return Query(tuple(map(phrase, forms)), tuple(map(phrase, quoted)), tuple(near), forms)
+    required = tuple(map(phrase, quoted))
+    return Query(_unique(map(phrase, forms)), required, tuple(near), forms, unquoted)
 
 
 def phrase(text: str) -> str:

@@ -1,5 +1,7 @@
 """Score documents, and put them in order."""
 
+import math
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,11 +10,13 @@ from memkit.recall.query import Query
 
 _COLUMN_WEIGHTS = "3, 2, 1, 1"  # title, description, fields, body
 _NEIGHBOURS_WEIGHT = 0.3
+_SUMMARY_WEIGHT = 2
 _RETIRED_SHARE = 0.7
 # A pointing entry gives way to its note if the note scores at least this share of it.
 _POINTER_SHARE = 0.4
 # Only this many of the best documents have their chunks scored.
 _POOL = 300
+_IN_SUMMARY = "SELECT rowid FROM document_terms(?)"
 
 
 class Scored(NamedTuple):
@@ -59,7 +63,7 @@ def _whole_scores(index: Index, query: Query, passing: set[int] | None) -> dict[
 
 
 def _lexical(index: Index, query: Query, whole: dict[int, float], size: int) -> dict[int, Scored]:
-    """The document's score plus its best chunk's, each as a share of the top one."""
+    """The document's score and its best chunk's, as shares of the top ones, and its summary's."""
     if not whole:
         return {}
     pool = sorted(whole, key=whole.__getitem__, reverse=True)[:size]
@@ -72,12 +76,31 @@ def _lexical(index: Index, query: Query, whole: dict[int, float], size: int) -> 
         if score > best.get(chunk >> CHUNK_BITS, (0,))[0]:
             best[chunk >> CHUNK_BITS] = Scored(score, chunk)
     top_whole, top_chunk = whole[pool[0]] or 1, max(chunks.values(), default=0) or 1
+    summaries = _summary_shares(index, query)
     scores = {}
     for document in pool:
         part = best.get(document, Scored(0))
-        score = (whole[document] / top_whole + part.score / top_chunk) / 2
-        scores[document] = Scored(score, part.chunk)
+        score = whole[document] / top_whole + part.score / top_chunk
+        score += _SUMMARY_WEIGHT * summaries.get(document, 0)
+        scores[document] = Scored(score / (2 + _SUMMARY_WEIGHT), part.chunk)
     return scores
+
+
+def _summary_shares(index: Index, query: Query) -> dict[int, float]:
+    """How much of the query a title and description hold, with rare words counting for more.
+
+    BM25 saturates, so a column's weight alone is outdone by a word repeated in a body.
+    """
+    total, run = index.size(), index.connection.execute
+    shares: dict[int, float] = defaultdict(float)
+    whole = 0.0
+    for term in query.terms:
+        (found,) = run("SELECT count(*) FROM document_terms(?)", (term,)).fetchall()[0]
+        rarity = math.log((total + 1) / (found + 0.5)) if found else 0.0
+        whole += rarity
+        for (document,) in run(_IN_SUMMARY, (f"{{title description}}: {term}",)):
+            shares[document] += rarity
+    return {document: share / whole for document, share in shares.items()}
 
 
 def _chunk_scores(index: Index, expression: str, pool: list[int]) -> dict[int, float]:

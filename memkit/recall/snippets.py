@@ -18,6 +18,8 @@ def snippet(text: str, words: Sequence[str]) -> tuple[int, str]:
     counts = [sum(len(stem) for stem in stems if stem in line) for line in bare]
     best = counts.index(max(counts))
     line = lines[best]
+    if line.startswith("#") and any(lines[best + 1 :]):
+        line = line.lstrip("# ") + ":"
     if len(line) > _CHARS:
         places = [place for stem in stems if (place := bare[best].find(stem)) >= 0]
         first = max(sorted(places), key=lambda at: _count_from(at, places), default=0)
@@ -32,7 +34,7 @@ def _count_from(start: int, places: list[int]) -> int:
 
 
 def _bare(text: str) -> str:
-    text = folded(text)
+    text = folded(text).replace("_", " ").replace("-", " ")
     if text.isascii():
         return text
     return "".join(

@@ -1,0 +1,64 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from memkit.cli.search_request import plain_request
+
+
+@pytest.fixture(autouse=True)
+def notes(folder):
+    folder.write("MEMORY.md", "# Memory\n")
+    folder.note("oven", "The timer \x07drifts.", date="2030-06-01", type="project")
+
+
+def test_a_hit_shows_its_place_snippet_and_age(folder, memkit):
+    assert memkit("search", "timer", "--dir", folder).out.splitlines() == [
+        "oven.md:7: oven",
+        "  The timer \ufffddrifts.",
+        "  (14 days old; verify before acting on it)",
+        "",
+        f"{folder.path}: 1 hit",
+    ]
+
+
+def test_no_match_exits_1(folder, memkit):
+    ran = memkit("search", "kettle", "--json", "--dir", folder)
+    assert (ran.code, ran.json["hits"]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([" "], "the query is empty"),
+        (["x", "--source", "wiki"], "no source 'wiki'; there are: memory, handoffs"),
+        (["x", "--since", "soon"], "expected YYYY-MM-DD"),
+        (["x", "--since", "1d", "--until", "9d"], "is after --until"),
+    ],
+)
+def test_bad_input_names_its_cause(folder, memkit, arguments, cause):
+    ran = memkit("search", *arguments, "--dir", folder)
+    assert ran.code == 2
+    assert cause in ran.err
+
+
+def test_each_line_of_stdin_gets_one_answer(folder, memkit, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"timer\r\n\n\xff(\noven")))
+    answers = memkit("search", "-", "--json", "--dir", folder).out.splitlines()
+    assert [len(json.loads(line)["hits"]) for line in answers] == [1, 0, 0, 1]
+
+
+def test_a_plain_call_gives_typers_answer_without_importing_it(folder, memkit):
+    arguments = ["search", "timer", "--type=project", "--since", "30d", "--json", "--limit", "2"]
+    arguments += ["--dir", str(folder.path)]
+    command = [sys.executable, "-X", "importtime", "-m", "memkit", *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert done.stdout == memkit(*arguments).out
+    assert "typer" not in done.stderr
+
+
+@pytest.mark.parametrize("line", ["", "-", "x -h", "x --limit 0", "x --type", "x --json=1", "-- x"])
+def test_anything_unusual_is_left_to_typer(line):
+    assert plain_request(line.split()) is None
