@@ -54,16 +54,19 @@ class QdrantVectors:
             return len(gone)
 
     def add(self, vectors: Mapping[str, Matrix]) -> None:
-        points = [
-            models.PointStruct(
-                id=_point(key),
-                vector=matrix.tolist(),
-                payload={"key": key, "holders": {self._holder: True}},
-            )
-            for key, matrix in vectors.items()
-        ]
         with self._explained():
             self._prepare(next(iter(vectors.values())).shape[1])
+            # In a rebuild a point may exist already, and its other holders must keep it.
+            stored = self._client.retrieve(self._collection, [_point(key) for key in vectors])
+            holders = {old.payload["key"]: old.payload["holders"] for old in stored if old.payload}
+            points = [
+                models.PointStruct(
+                    id=_point(key),
+                    vector=matrix.tolist(),
+                    payload={"key": key, "holders": {**holders.get(key, {}), self._holder: True}},
+                )
+                for key, matrix in vectors.items()
+            ]
             self._client.upsert(self._collection, points)
 
     def nearest(self, query: Matrix, limit: int) -> dict[str, float]:

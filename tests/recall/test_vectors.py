@@ -77,6 +77,8 @@ def test_teammates_share_chunks_and_cannot_delete_each_others(store):
     with store(holder="two") as vectors:
         vectors.keep_only({"shared"})
         assert set(vectors.nearest(rows(Y), 9)) == {"shared"}
+    with store(holder="one") as vectors:
+        vectors.add({"shared": rows(X)})
     with store(NEW, "one") as vectors:
         vectors.keep_only({"shared"})
     with store(holder="two") as vectors:
