@@ -2,19 +2,22 @@
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 from memkit.api.searching import Search, open_search
-from memkit.model.resolve import fold, target_key
 from memkit.model.text import decode, shorten
 from memkit.recall.hits import Filters, Hit
 from memkit.recall.index import Index
 from memkit.recall.pointers import Judge
+from memkit.recall.terms import folded
 from memkit.store.location import Location
 from memkit.system.appending import append
 
 _CANDIDATES, _MOST_PASSAGES, _PROMPT_CHARS = 8, 40, 2_000
+_SEPARATORS = re.compile(r"[-_ \\]")
 _KEPT_SECONDS = 30 * 24 * 3600  # as long as the client can resume a session
 
 
@@ -77,24 +80,31 @@ def _passages(search: Search, hit: Hit) -> list[str]:
 
 def _in_router(location: Location, hits: list[Hit]) -> set[str]:
     """Those that the part of the router that loads links to. The index knows nothing of the cut."""
-    from memkit.model.cap import measure
-    from memkit.model.links import scan_links
-    from memkit.model.page import ROUTER
-
-    file = location.root / ROUTER
+    file = location.root / "MEMORY.md"
     if not file.is_file():
         return set()
     with file.open("rb") as stream:
         text = decode(stream.read(location.policy.notes.max_bytes)).text
+    anywhere = _squashed(unquote(text))
+    if not any(spelling in anywhere for hit in hits for spelling in _spellings(hit)):
+        return set()  # the usual case; the imports below cost as much as starting Python
+    from memkit.model.cap import measure
+    from memkit.model.links import scan_links
+
     if cut := measure(text, location.policy.router).first_cut_line:
         text = "\n".join(text.split("\n")[: cut - 1])
-    linked = {target_key(ROUTER, link) for link in scan_links(text)}
+    linked = {_squashed(link.target.removeprefix("./")) for link in scan_links(text)}
+    linked = {target.removesuffix(".md") for target in linked}
     return {hit.path for hit in hits if linked & _spellings(hit)}
 
 
 def _spellings(hit: Hit) -> set[str]:
     path = hit.path[: -len(".md")]
-    return {fold(path), fold(path.rpartition("/")[2]), fold(hit.title)}
+    return set(map(_squashed, (path, path.rpartition("/")[2], hit.title)))
+
+
+def _squashed(text: str) -> str:
+    return _SEPARATORS.sub("", folded(text))
 
 
 def _is_there(location: Location, hit: Hit) -> bool:

@@ -109,7 +109,8 @@ class _Shelf:
 
     def _paths(self, name: str) -> list[str]:
         found = self._folder.find(name)
-        return [path for path in (found.path, *found.candidates) if path in self._folder.links]
+        paths = [found.path] if found.path else found.candidates
+        return [path for path in paths if path in self._folder.links]
 
     def _near(self, name: str) -> str | None:
         """A path that leaves the folder is refused, not answered with a note of that name."""

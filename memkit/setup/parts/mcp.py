@@ -65,11 +65,14 @@ def _named_folder(draft: Draft) -> str:
 def _allow(draft: Draft) -> None:
     file = draft.scope.settings
     text = _with_container(draft, file, _ALLOW, [])
-    for rule in _RULES:
-        if rule not in _allowed(text):
-            text = added(text, _ALLOW, rule)
-            draft.record.of("mcp")[rule] = "added"
-    draft.write_text(file, text, "lets memkit's read-only tools run unasked")
+    missing = [rule for rule in _RULES if rule not in _allowed(text)]
+    for rule in missing:
+        text = added(text, _ALLOW, rule)
+        draft.record.of("mcp")[rule] = "added"
+    if missing:  # the plan shows only a file's first reason, and a permission must not go unsaid
+        shown = draft.scope.shown(file)
+        draft.notices.append(f"{shown} will let memkit's read-only tools run without asking.")
+    draft.write_text(file, text, "the tools' permissions")
 
 
 def _take_out(draft: Draft) -> None:
