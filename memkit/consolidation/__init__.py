@@ -1,0 +1,1 @@
+"""Suggestions that keep notes true, with their evidence."""

@@ -1,0 +1,1 @@
+"""Edits that the user asks for: a folder in, a plan out."""

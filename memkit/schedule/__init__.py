@@ -1,0 +1,1 @@
+"""Jobs that run on a schedule, and the record of their runs."""
