@@ -177,8 +177,8 @@ class _Refresh:
     def _commits(self, listing: "SourceListing", changed: frozenset[str]) -> dict[str, date]:
         """A repository's log can take seconds, so it is read once a commit, not once an edit."""
         key, stamp = f"commits {str(listing.top)!a}", commit_stamp(listing.top)
-        days: dict[str, str]
-        known, days = self._index.meta(key) or (None, {})
+        kept: tuple[str, dict[str, str]] = self._index.meta(key) or ("", {})
+        known, days = kept
         if known != stamp:
             days = {name: day.isoformat() for name, day in commit_dates(listing.top).items()}
         else:
