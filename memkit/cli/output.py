@@ -8,8 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-import typer
-
 # Users' text must not drive the terminal: C0 and C1 controls, bidirectional overrides, and the
 # lone surrogates that stand for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,7 +34,7 @@ def finish(report: Report, json_wanted: bool) -> NoReturn:
     """Print the report and exit with its code."""
     sys.stdout.write(as_json(report) if json_wanted else _as_text(report.lines))
     sys.stdout.flush()
-    raise typer.Exit(report.code)
+    sys.exit(report.code)
 
 
 def warn(message: str) -> None:

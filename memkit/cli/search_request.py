@@ -7,6 +7,8 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from memkit.cli.output import printable, warn
+from memkit.cli.progress import show_progress
 from memkit.model.errors import MemkitError
 from memkit.model.findings import count
 from memkit.recall.hits import DEFAULT_LIMIT, Filters, Hit, Results
@@ -24,6 +26,7 @@ OPTIONS = {
     "--until": ("DATE", "Only what was last verified on or before that day."),
 }
 _WIDTH = 78
+_SLOW_FILES = 500
 
 
 class Request(NamedTuple):
@@ -82,7 +85,7 @@ def answer(request: Request) -> int:
     ignored = [f"{each.path}:{each.line}: {each.message}" for each in location.ignored]
     warned: set[str] = set()
     found = False
-    with open_search(location, progress=_progress if sys.stderr.isatty() else None) as search:
+    with open_search(location, progress=_progress) as search:
         search.require_sources(filters)
         for query in _queries(request):
             if query.strip() or request.query != "-":
@@ -92,7 +95,7 @@ def answer(request: Request) -> int:
             for notice in (*ignored, *results.notices):
                 if notice not in warned:
                     warned.add(notice)
-                    print(f"warning: {_printable(notice)}", file=sys.stderr)
+                    warn(notice)
             render = _as_json if request.json else _as_text
             print(render(location, query, results), flush=True)
             found |= bool(results.hits)
@@ -130,9 +133,8 @@ def _day(flag: str, written: str | None, today: date) -> date | None:
 
 
 def _progress(done: int, total: int) -> None:
-    if total >= 500 and (done % 100 == 0 or done == total):
-        line = f"Indexing {done:,} of {total:,} files"
-        print(line if done < total else " " * len(line), end="\r", file=sys.stderr, flush=True)
+    if total >= _SLOW_FILES and (done % 100 == 0 or done == total):
+        show_progress("Indexing", done, total)
 
 
 def _as_json(location: "Location", query: str, results: Results) -> str:
@@ -150,7 +152,7 @@ def _as_text(location: "Location", query: str, results: Results) -> str:
         lines.append(f"{location.root}: showing {shown} of {results.matched:,}; --limit shows more")
     else:
         lines.append(f"{location.root}: {count(shown, 'hit')}")
-    return "\n".join(map(_printable, lines))
+    return "\n".join(printable(line.replace("\n", "\ufffd")) for line in lines)
 
 
 def _hit_lines(hit: Hit) -> list[str]:
@@ -165,11 +167,3 @@ def _hit_lines(hit: Hit) -> list[str]:
     title = "" if hit.kind == "entry" else f": {hit.title}"
     indented = [f"  {line}" for line in (*text, f"({'; '.join(labels)})")]
     return [f"{hit.path}:{hit.line}{title}", *indented, ""]
-
-
-def _printable(line: str) -> str:
-    if line.isprintable():
-        return line
-    from memkit.cli.output import printable  # which imports typer, so only when it is needed
-
-    return printable(line.replace("\n", "\ufffd"))

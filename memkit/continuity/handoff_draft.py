@@ -55,7 +55,7 @@ def _texts(key: str, value: object) -> list[str]:
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
         raise MemkitError(f"`{key}` must be text, or a list of texts")
-    return items
+    return list(map(str, items))
 
 
 def checked(draft: Draft) -> Draft:

@@ -53,7 +53,7 @@ def parse_note(path: str, raw: bytes, *, handoff: bool = False, skim: bool = Fal
     To `skim` is to read what the index shows, and not to search the body for links, footers
     or credentials.
     """
-    text, problems = _readable_text(raw)
+    text, problems = readable_text(raw)
     header = read_frontmatter(text)
     start = header.end if header else 0
     fields = _with_values(header.fields) if header else []
@@ -111,7 +111,7 @@ def _footers(text: str, start: int) -> tuple[str, ...]:
     return tuple(found[1].strip() for line in lines if (found := _FOOTER.match(line)))
 
 
-def _readable_text(raw: bytes) -> tuple[str, list[Problem]]:
+def readable_text(raw: bytes) -> tuple[str, list[Problem]]:
     """The file as text with line feeds, and what stood in the way."""
     problems: list[Problem] = []
     text, encoding, _ = decode(raw)

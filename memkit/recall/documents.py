@@ -15,7 +15,7 @@ from memkit.model.markers import DamagedMarkers, find_blocks
 from memkit.model.masking import find_credentials, mask
 from memkit.model.note import Note
 from memkit.model.page import Page
-from memkit.model.reading import _readable_text
+from memkit.model.reading import readable_text
 from memkit.recall.chunking import Passage, by_heading, by_window
 from memkit.recall.index import is_prose
 
@@ -39,7 +39,7 @@ class Document(NamedTuple):
 
 
 def of_file(kind: str, note: Note, raw: bytes) -> Document:
-    text = _masked(_readable_text(raw)[0])
+    text = _masked(readable_text(raw)[0])
     name = _storable(mask(note.path))
     if not is_prose(note.path):
         return Document(kind, name.rpartition("/")[2], "", name, by_window(text.split("\n")))
