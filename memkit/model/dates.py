@@ -38,6 +38,10 @@ _NAME_DATE = r"""
     (?P<y>(?:19|2[01])\d\d) (?P<s>[-_./]?) (?P<m>\d\d) (?P=s) (?P<d>\d\d)
     (?: (?=T\d) | (?=\d{4}(?:\d\d)?(?![0-9a-z])) | (?![0-9a-z]) )       # a time may follow
 """
+_MONTH_OF_YEAR = rf"""
+    \b (?P<name>{_MONTH}) [.,]? [ ] (?:of[ ])? (?P<after>{_YEAR}) (?!\d)              # March 2030
+  | (?<![\d.-]) (?P<before>{_YEAR}) [-年년][ ]? (?P<number>1[0-2]|0?[1-9]) (?![\d.-])  # 2030-03
+"""
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,?[ ]+)?"
 _ALL_NUMBERS = r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})(?![\d.])"
 # What makes the digits after it a label, not a day.
@@ -99,6 +103,19 @@ def dates_in(text: str, today: date) -> list[date]:
         if len(readings) == 1 and not _is_look_alike(match):
             found.append(readings[0])
     return found
+
+
+def periods_in(text: str, today: date) -> list[tuple[date, date]]:
+    """The first and last day of each date in a question; failing that, of each month and year."""
+    if days := dates_in(text, today):
+        return [(day, day) for day in days]
+    periods = []
+    for match in _compiled(_MONTH_OF_YEAR).finditer(text):
+        name, year = match["name"], int(match["after"] or match["before"])
+        month = _MONTHS[name[:3].lower()] if name else int(match["number"])
+        following = date(year + month // 12, month % 12 + 1, 1)
+        periods.append((date(year, month, 1), date.fromordinal(following.toordinal() - 1)))
+    return periods
 
 
 def _leading_date(value: str) -> re.Match[str] | None:

@@ -19,7 +19,7 @@ def find(
     second: SecondScore | None = None,
 ) -> Results:
     with index.transaction():
-        query = parse(text, index.occurs)
+        query = parse(text, index.occurs, location.machine.today)
         ranked, matched = rank(index, query, limit, index.passing(filters), second)
         hits = tuple(_hit(index, location, query, *each) for each in ranked)
     notices = [f'nothing holds "{each}"; searched for its words' for each in query.unquoted]

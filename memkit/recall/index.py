@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -127,6 +128,10 @@ class Index:
             return None
         sql = "SELECT id, kind, source, type, status, day, retired FROM documents"
         return {row[0] for row in self.connection.execute(sql) if _passes(filters, *row[1:])}
+
+    def dated(self, ids: Collection[int], first: date, last: date) -> set[int]:
+        sql = f"SELECT id FROM documents WHERE id IN ({id_list(ids)}) AND day BETWEEN ? AND ?"
+        return {row[0] for row in self.connection.execute(sql, (str(first), str(last)))}
 
     def passages(self, document: int) -> list[tuple[int, int, str]]:
         """Each chunk's id, line and text."""

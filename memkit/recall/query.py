@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from memkit.recall.english import FORMS, STOP_WORDS
 
 _MAX_CHARS = 8000
 _MAX_TERMS = 64
+_MAX_PERIODS = 4
 _QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
 _CONTROLS = re.compile("[\x00-\x1f\ud800-\udfff]")
 # Not \w, which would split Hindi at every vowel sign.
@@ -26,6 +28,7 @@ class Query(NamedTuple):
     neighbours: tuple[str, ...]  # consecutive terms, close together
     words: tuple[str, ...]  # folded text, to choose the line of a snippet
     unquoted: tuple[str, ...] = ()  # phrases that are nowhere, and were read as words
+    periods: tuple[tuple[date, date], ...] = ()  # the days and months that it names
 
     @property
     def any_term(self) -> str:
@@ -36,7 +39,7 @@ class Query(NamedTuple):
         return " AND ".join((*self.required, f"({self.any_term})"))
 
 
-def parse(text: str, occurs: Callable[[str], bool]) -> Query:
+def parse(text: str, occurs: Callable[[str], bool], today: date) -> Query:
     """`occurs` says whether a phrase is in the index. An identifier that is not is taken apart."""
     text = terms.normalised(_CONTROLS.sub(" ", text[:_MAX_CHARS]))
     quoted = _unique(each for each in _QUOTED.findall(text) if _has_letters(each))
@@ -53,7 +56,16 @@ def parse(text: str, occurs: Callable[[str], bool]) -> Query:
     forms = _unique(form for word in words for form in FORMS.get(word, (word,)))
     near = (f"NEAR({phrase(left)} {phrase(right)}, 4)" for left, right in pairwise(words))
     required = tuple(map(phrase, quoted))
-    return Query(_unique(map(phrase, forms)), required, tuple(near), forms, unquoted)
+    phrases = _unique(map(phrase, forms))
+    return Query(phrases, required, tuple(near), forms, unquoted, _periods(text, today))
+
+
+def _periods(text: str, today: date) -> tuple[tuple[date, date], ...]:
+    if not any(map(str.isdigit, text)):
+        return ()
+    from memkit.model.dates import periods_in
+
+    return tuple(periods_in(text, today)[:_MAX_PERIODS])
 
 
 def phrase(text: str) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import NamedTuple
 
 from memkit.recall.index import CHUNK_BITS, Index, Stored, id_list
@@ -11,6 +12,8 @@ from memkit.recall.query import Query
 _COLUMN_WEIGHTS = "3, 2, 1, 1"  # title, description, fields, body
 _NEIGHBOURS_WEIGHT = 0.3
 _SUMMARY_WEIGHT = 2
+_PERIOD_WEIGHT = 0.5
+_WRITTEN_WITHIN = timedelta(days=7)
 _RETIRED_SHARE = 0.7
 # A pointing entry gives way to its note if the note scores at least this share of it.
 _POINTER_SHARE = 0.4
@@ -77,13 +80,21 @@ def _lexical(index: Index, query: Query, whole: dict[int, float], size: int) -> 
             best[chunk >> CHUNK_BITS] = Scored(score, chunk)
     top_whole, top_chunk = whole[pool[0]] or 1, max(chunks.values(), default=0) or 1
     summaries = _summary_shares(index, query)
+    timely = _timely(index, query, pool)
     scores = {}
     for document in pool:
         part = best.get(document, Scored(0))
         score = whole[document] / top_whole + part.score / top_chunk
         score += _SUMMARY_WEIGHT * summaries.get(document, 0)
+        score += _PERIOD_WEIGHT * (document in timely)
         scores[document] = Scored(score / (2 + _SUMMARY_WEIGHT), part.chunk)
     return scores
+
+
+def _timely(index: Index, query: Query, pool: list[int]) -> set[int]:
+    """Those dated when the query says, or soon after: a note follows what it records."""
+    found = (index.dated(pool, first, last + _WRITTEN_WITHIN) for first, last in query.periods)
+    return set().union(*found)
 
 
 def _summary_shares(index: Index, query: Query) -> dict[int, float]:

@@ -62,3 +62,11 @@ def test_a_plain_call_gives_typers_answer_without_importing_it(folder, memkit):
 @pytest.mark.parametrize("line", ["", "-", "x -h", "x --limit 0", "x --type", "x --json=1", "-- x"])
 def test_anything_unusual_is_left_to_typer(line):
     assert plain_request(line.split()) is None
+
+
+@pytest.mark.parametrize("when", ["in March 2030", "on 2 March", "2030-03", "2030年3月"])
+def test_a_date_in_the_query_favours_what_was_written_then(folder, memkit, when):
+    for name, day in (("a", "2030-01-04"), ("b", "2030-03-04"), ("c", "2030-05-04")):
+        folder.note(name, "The mixer jammed.", date=day)
+    ran = memkit("search", f"mixer {when}", "--json", "--dir", folder)
+    assert ran.json["hits"][0]["path"] == "b.md"
