@@ -1,0 +1,191 @@
+"""Which texts say the same thing, in any script, without comparing all pairs.
+
+A rewording keeps few of a note's phrases but most of its rare words, so texts are compared as
+bags of words weighted by rarity. Notes on one subject, or from one template, share rare words
+too. What marks a duplicate is that it stands out: the two are much closer to each other than
+either is to its other neighbours.
+"""
+
+import math
+import re
+import sys
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from typing import NamedTuple
+
+from memkit.model.frontmatter import header_end
+
+_DUPLICATE = 0.3  # the least cosine of a duplicate
+_LEAD = 0.15  # and how far it must be ahead of the neighbourhood
+_NEIGHBOURHOOD = 2  # the other neighbours that may be copies too
+_LEAST_SHARED = 4  # terms; fewer can be chance
+_TEMPLATE_TEXTS = 4  # a line in this many texts is a template's
+_PRIOR_TEXTS = 10  # in a tiny folder, a word in every note is not yet known to be common
+_MAX_CHARS = 20_000
+
+# These bound the work for each text, whatever the size of the folder.
+_KEY_TERMS = 48
+_VISITS = 400
+_CANDIDATES = 8
+
+_HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
+_SYLLABLES = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u30a1-\u30fa\u30fc\uac00-\ud7a3"
+_HIRAGANA = "\u3041-\u3096"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # \w leaves out the vowels of Indic scripts
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_WORD = rf"""
+      (?P<han> [{_HAN}]+ )
+    | (?P<syllables> [{_SYLLABLES}]+ )
+    | (?P<hiragana> [{_HIRAGANA}]+ )
+    | (?: [^\W_{_HAN}{_SYLLABLES}{_HIRAGANA}] | [{_MARKS}] )+
+"""
+_ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ing|ie[sd]|e[sd]|ly|(?<!s)s|e|y)$")
+_DOUBLED = re.compile(r"(?<=..)([a-z])\1$")
+_DESCRIPTION = re.compile(r"^\s*description:(.*)", re.MULTILINE)
+_FILLER = """
+    about after again all already also always an and another any apply are as at be because been
+    before being both but by can cannot could did do does don each either else even every for from
+    get gets had has have here how if in instead into is it its just later like may md more most
+    must never no not now of on once one only or other our out over own rather same see should
+    since so some still such than that the their them then there these they this those through to
+    too two under until up us use used uses using very via was we were what when where whether
+    which while who why will with without would yet you your
+"""
+_FILLER_WORDS = frozenset(_FILLER.split())
+
+Vector = dict[str, float]
+
+
+class Pair(NamedTuple):
+    first: str
+    second: str
+    similarity: float  # 0 to 1
+    lead: float  # over the two texts' other neighbours
+    shared: int  # terms
+
+    @property
+    def is_duplicate(self) -> bool:
+        is_close = self.similarity >= _DUPLICATE and self.lead >= _LEAD
+        return is_close and self.shared >= _LEAST_SHARED
+
+
+def near(text: str, others: Mapping[str, str]) -> list[tuple[str, float]]:
+    """The near-duplicates of `text`, best first. Texts may be whole files, with frontmatter."""
+    names = list(others)
+    texts = [_said(each) for each in (text, *others.values())]
+    space = _Space(texts)
+    pairs = (space.pair(0, other, "", names[other - 1]) for other, _ in space.neighbours(0))
+    found = {pair.second: pair.similarity for pair in pairs if pair.is_duplicate}
+    if words := texts[0].split():
+        found |= {n: 1.0 for n, each in zip(names, texts[1:], strict=True) if each.split() == words}
+    return sorted(found.items(), key=lambda item: (-item[1], item[0]))
+
+
+def close_pairs(texts: Mapping[str, str]) -> list[Pair]:
+    """Each text with its nearest few, best first."""
+    names = sorted(texts)
+    space = _Space([texts[name] for name in names])
+    nearest = {
+        (min(one, other), max(one, other))
+        for one in range(len(names))
+        for other, _ in space.neighbours(one)[: _NEIGHBOURHOOD + 1]
+    }
+    pairs = (space.pair(one, other, names[one], names[other]) for one, other in nearest)
+    return sorted(pairs, key=lambda pair: (-pair.similarity, pair))
+
+
+def terms(text: str) -> list[str]:
+    """The words that carry meaning, without their endings. Unspaced scripts give pairs."""
+    if text.isascii():
+        return list(filter(None, map(_stem, _ASCII_WORD.findall(text.lower()))))
+    found: list[str] = []
+    for word in re.finditer(_WORD, unicodedata.normalize("NFKC", text).casefold(), re.VERBOSE):
+        run = word[0]
+        if word.lastgroup is None:
+            found.append(_stem(run))
+        elif word.lastgroup != "hiragana":  # mostly grammar
+            found += (sys.intern(run[at : at + 2]) for at in range(max(len(run) - 1, 1)))
+    return list(filter(None, found))
+
+
+@lru_cache(maxsize=1 << 17)
+def _stem(word: str) -> str:
+    if word in _FILLER_WORDS or (len(word) == 1 and not word.isdigit()):
+        return ""
+    return sys.intern(_DOUBLED.sub(r"\1", _ENDING.sub("", word)))
+
+
+def _said(text: str) -> str:
+    end = header_end(text)
+    return "\n".join((*_DESCRIPTION.findall(text[:end]), text[end:]))
+
+
+class _Space:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._vectors = _vectors(_without_templates(texts))
+        self._keys = [nlargest(_KEY_TERMS, v, key=v.__getitem__) for v in self._vectors]
+        self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for index, keys in enumerate(self._keys):
+            for term in keys:
+                self._holders[term].append((index, self._vectors[index][term]))
+        self._neighbours: dict[int, list[tuple[int, float]]] = {}
+
+    def neighbours(self, one: int) -> list[tuple[int, float]]:
+        if one not in self._neighbours:
+            scored = [(other, self._cosine(one, other)) for other in self._candidates(one)]
+            self._neighbours[one] = sorted(scored, key=lambda item: -item[1])
+        return self._neighbours[one]
+
+    def pair(self, one: int, other: int, first: str, second: str) -> Pair:
+        similarity = self._cosine(one, other)
+        usual = (self._usual(one, other) + self._usual(other, one)) / 2
+        shared = len(self._vectors[one].keys() & self._vectors[other].keys())
+        return Pair(first, second, similarity, similarity - usual, shared)
+
+    def _usual(self, one: int, besides: int) -> float:
+        scores = [score for other, score in self.neighbours(one) if other != besides]
+        return scores[_NEIGHBOURHOOD] if len(scores) > _NEIGHBOURHOOD else 0.0
+
+    def _candidates(self, one: int) -> list[int]:
+        """The texts that share its most telling terms, rarest first."""
+        scores: dict[int, float] = defaultdict(float)
+        left = _VISITS
+        for term in sorted(self._keys[one], key=lambda term: len(self._holders[term])):
+            weight, holders = self._vectors[one][term], self._holders[term][:left]
+            for other, other_weight in holders:
+                scores[other] += weight * other_weight
+            left -= len(holders)
+        scores.pop(one, None)
+        return nlargest(_CANDIDATES, scores, key=scores.__getitem__)
+
+    def _cosine(self, one: int, other: int) -> float:
+        first, second = self._vectors[one], self._vectors[other]
+        # fsum gives the same result in any order, and a set's order differs from run to run.
+        products = [first[term] * second[term] for term in first.keys() & second.keys()]
+        return min(math.fsum(products), 1.0)
+
+
+def _without_templates(texts: Sequence[str]) -> list[str]:
+    lined = [text[:_MAX_CHARS].split("\n") for text in texts]
+    holders = Counter(line for lines in lined for line in set(map(str.strip, lines)))
+    return [
+        "\n".join(line for line in lines if holders[line.strip()] < _TEMPLATE_TEXTS)
+        for lines in lined
+    ]
+
+
+def _vectors(texts: Sequence[str]) -> list[Vector]:
+    counted = [Counter(terms(text)) for text in texts]
+    holders = Counter(term for counts in counted for term in counts)
+    total = len(texts) + _PRIOR_TEXTS
+    # A word in one text is no rarer than a word in two: those may be one note, written twice.
+    rarity = {term: math.log(total / max(held, 2)) for term, held in holders.items()}
+    vectors = []
+    while counted:  # so that the counts are freed as the vectors grow
+        weights = {term: (1 + math.log(n)) * rarity[term] for term, n in counted.pop().items()}
+        length = math.hypot(*weights.values())
+        vectors.append({term: weight / length for term, weight in weights.items()})
+    return vectors[::-1]
