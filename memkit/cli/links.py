@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from memkit.cli.named_note import named_note, with_sources
-from memkit.cli.options import Dir, Json, chosen_location
+from memkit.cli.options import Dir, DryRun, Json, chosen_location
 from memkit.cli.output import Report, finish
 from memkit.model.errors import MemkitError
 from memkit.model.findings import count, some
@@ -32,6 +32,10 @@ def links(
         str | None,
         typer.Option("--class", metavar="CLASS", help="List one class, such as unresolved."),
     ] = None,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Repair dead links that have one certain target.")
+    ] = False,
+    dry_run: DryRun = False,
     dir: Dir = None,
     json: Json = False,
 ) -> None:
@@ -41,7 +45,13 @@ def links(
 
     if kind is not None and kind not in CLASSES:
         raise MemkitError(f"--class is {kind!r}; expected one of {', '.join(CLASSES)}")
+    if fix and kind:
+        raise MemkitError("--fix repairs unresolved links only; leave out --class")
     location = chosen_location(dir)
+    if fix:
+        from memkit.cli.links_fix import fix_report
+
+        finish(fix_report(location, note, dry_run), json)
     if note is None:
         finish(_whole_folder(read_folder(location), kind, json), json)
     folder = with_sources(location)

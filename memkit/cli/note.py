@@ -2,9 +2,18 @@
 
 import typer
 
+from memkit.cli import note_mark, note_move, note_new
+
 note = typer.Typer(
     help="Write, verify, pin, retire, rename and merge notes.\n\n"
     "Example: memkit note mv oven kitchen/oven",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
+
+note.command()(note_new.new)
+note.command()(note_mark.verify)
+note.command()(note_mark.pin)
+note.command()(note_mark.retire)
+note.command()(note_move.mv)
+note.command()(note_move.merge)

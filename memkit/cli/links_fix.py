@@ -1,0 +1,21 @@
+"""`memkit links --fix`."""
+
+from memkit.api.editing_notes import fix_links
+from memkit.cli.note_report import edit_report
+from memkit.cli.output import Report
+from memkit.graph.dead import uses_of
+from memkit.model.findings import count
+from memkit.store.location import Location
+
+
+def fix_report(location: Location, note: str | None, dry_run: bool) -> Report:
+    outcome, repairs = fix_links(location, note, dry_run=dry_run)
+    lines = [f"{each.source}:{each.line}: {each.was} -> {each.now}" for each in repairs]
+    left = {kind: len(uses_of(outcome.value.after, kind)) for kind in ("unresolved", "ambiguous")}
+    lines += [
+        f"{count(number, f'{kind} link')} left: memkit links --class {kind}"
+        for kind, number in left.items()
+        if number
+    ]
+    data = {"fixed": [each._asdict() for each in repairs], "left": left}
+    return edit_report(location, outcome, lines, data)

@@ -1,0 +1,23 @@
+"""How the `note` commands and `links --fix` say what they did."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from memkit.cli.changes import change_data, change_lines
+from memkit.cli.output import Report
+
+if TYPE_CHECKING:
+    from memkit.api.editing import Edited
+    from memkit.store.location import Location
+    from memkit.store.runner import Outcome
+
+
+def edit_report(
+    location: "Location",
+    outcome: "Outcome[Edited]",
+    lines: Sequence[str] = (),
+    data: Mapping[str, object] | None = None,
+) -> Report:
+    remarks = outcome.value.revision.remarks
+    text = [str(location.root), *lines, *remarks, *change_lines(location, outcome)]
+    return Report({**change_data(location, outcome), "remarks": remarks, **(data or {})}, text)

@@ -1,0 +1,68 @@
+"""Set or remove one frontmatter key, leaving every other line as it is."""
+
+import json
+import re
+
+from memkit.model.errors import MemkitError
+from memkit.model.frontmatter import Field, read_frontmatter
+from memkit.model.markers import newline_of
+from memkit.model.text import split_lines
+
+_KEY_PART = re.compile(r"[^:：]*")
+_COMMENT = re.compile(r"[ \t]+#[^\"'\r\n]*(?=\r?\n)")
+_PLAIN = re.compile(r"[^\W\d_](?:[\w .,/()-]*[\w.)])?|\d{4}-\d\d-\d\d")
+_YAML_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "y", "n", "null"})
+
+
+def scalar(text: str) -> str:
+    """`text` spelled so that any YAML reader gives it back."""
+    if _PLAIN.fullmatch(text) and text.lower() not in _YAML_WORDS:
+        return text
+    return json.dumps(text, ensure_ascii=False)
+
+
+def with_key(path: str, text: str, key: str, value: str) -> str:
+    """`value` is YAML. A new key goes under `metadata:` where the note keeps its keys there."""
+    newline, lines = newline_of(text), split_lines(text)
+    header = read_frontmatter(text)
+    if header is None:
+        return newline.join(("---", f"{key}: {value}", "---", text))
+    same = _fields(path, text, key)
+    # Every copy is set, since the client's rewrite keeps only one of a flat and a nested key.
+    for field in reversed(same):
+        lines[field.line - 1 : field.last_line] = [_reset(lines, field, value)]
+    if not same:
+        nested = [field for field in header.fields if field.nested]
+        at = nested[-1].last_line if nested else len(split_lines(text[: header.end])) - 1
+        beside = nested or header.fields
+        indent = re.split(r"\S", lines[beside[0].line - 1])[0] if beside else ""
+        lines.insert(at, f"{indent}{key}: {value}{newline}")
+    return "".join(lines)
+
+
+def without_key(path: str, text: str, key: str) -> str:
+    lines = split_lines(text)
+    same = _fields(path, text, key)
+    for field in reversed(same):
+        del lines[field.line - 1 : field.last_line]
+    is_emptied = same and [line.strip() for line in lines[:2]] == ["---", "---"]
+    return "".join(lines[2:] if is_emptied else lines)
+
+
+def _fields(path: str, text: str, key: str) -> list[Field]:
+    header = read_frontmatter(text)
+    if header and not header.end:
+        problem = header.problems[0]
+        raise MemkitError(f"{path}:{problem.line}: {problem.message}; {problem.fix}")
+    return [f for f in header.fields if _bare(f.key) == _bare(key)] if header else []
+
+
+def _bare(key: str) -> str:
+    return re.sub("[-_ ]", "", key)
+
+
+def _reset(lines: list[str], field: Field, value: str) -> str:
+    line = lines[field.line - 1]
+    key, comment = _KEY_PART.findall(line)[0], _COMMENT.search(line)
+    ending = "\r\n" if line.endswith("\r\n") else "\n"
+    return f"{key}: {value}{comment[0] if comment else ''}{ending}"

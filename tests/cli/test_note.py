@@ -1,0 +1,230 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from memkit.store import runner
+
+
+@pytest.fixture
+def note(memkit, folder):
+    folder.write("MEMORY.md", "# Memory\n")
+    return lambda *arguments: memkit("note", *arguments, "--dir", folder)
+
+
+def body(folder, path):
+    return folder.read(path).partition("\n---\n")[2].strip()
+
+
+def test_new_writes_the_clients_format_and_updates_the_index(note, memkit, folder):
+    memkit("index", folder)
+    assert note("new", "oven timer", "-d", "PR #4: fast", "--body", "Two minutes.").code == 0
+    assert folder.read("oven-timer.md") == (
+        '---\nname: oven-timer\ndescription: "PR #4: fast"\nmetadata:\n  type: project\n---\n'
+        "\nTwo minutes.\n"
+    )
+    assert memkit("drift", folder, "--json").json["findings"] == []
+
+
+def test_new_is_flat_in_a_notes_folder(memkit, folder):
+    memkit("note", "new", "oven", "-d", "Hot", "--dir", folder)
+    flat = "---\nname: oven\ndescription: Hot\ndate: 2030-06-15\nstatus: active\n---\n\nHot\n"
+    assert folder.snapshot() == {"oven.md": flat.encode()}
+
+
+def test_new_warns_of_a_near_duplicate(note, folder):
+    fact = "The oven timer runs two minutes fast, so take the rye loaf out after the bell."
+    folder.note("oven-timer", fact, description="The oven timer runs fast")
+    folder.note("flour", "Flour is delivered on Tuesdays.")
+    ran = note("new", "fast-timer", "-d", "The oven timer is fast", "--body", fact)
+    assert "memkit note merge oven-timer.md fast-timer.md" in ran.out and "flour" not in ran.out
+
+
+def test_a_new_name_does_not_capture_links(note, folder):
+    folder.note("stove", aliases="[oven]")
+    folder.note("bread", "[[oven|the oven]]")
+    note("new", "oven", "-d", "Another")
+    assert body(folder, "bread.md") == "[[stove|the oven]]"
+
+
+@pytest.mark.parametrize("command", [("new", "-d", "A fact"), ("mv", "bread")])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("oven", "already exists"),
+        ("Oven.md", "only by case"),
+        ("Bread", "only by case"),
+        ("memory", "only by case"),
+        ("KIT/new", "one file on macOS"),
+        ("../out", "leaves the folder"),
+        ("kit/../../out", "leaves the folder"),
+        ("/out", "leaves the folder"),
+        (".hidden/a", "a dot"),
+        ("a#b", "'#'"),
+        ("", "no file name"),
+        ("x" * 300, "255 bytes"),
+        ("MEMORY-food", "a shard"),
+        ("handoffs/a", "a handoff"),
+        ("oven.md/a", "Not a directory"),
+    ],
+)
+def test_a_bad_new_name_is_refused(note, folder, command, name, cause):
+    for stem in ("oven", "bread", "kit/pan"):
+        folder.note(stem)
+    before = folder.snapshot()
+    ran = note(*command, name)
+    assert (ran.code, folder.snapshot()) == (2, before)
+    assert cause in ran.err
+
+
+def test_an_unknown_or_ambiguous_name_lists_candidates(note, folder):
+    folder.note("a/oven-timer")
+    folder.note("b/oven-timer")
+    assert "  a/oven-timer.md\n  b/oven-timer.md" in note("pin", "oven-timer").err
+    assert "likeliest: a/oven-timer.md" in note("verify", "oven-timr").err
+    assert "not a note" in note("retire", "MEMORY.md").err
+
+
+@pytest.mark.parametrize("command", ["verify", "pin", "retire"])
+def test_a_mark_adds_one_line_once_and_keeps_the_mtime(note, folder, command):
+    path = folder.note("oven", edited="2030-01-01")
+    lines, mtime = folder.read("oven.md").split("\n"), path.stat().st_mtime_ns
+    note(command, "oven")
+    marked = folder.read("oven.md").split("\n")
+    assert (marked[:3] + marked[4:], path.stat().st_mtime_ns) == (lines, mtime)
+    assert note(command, "oven", "--json").json["changes"] == []
+
+
+def test_unpinning_overrides_an_inline_mapping(note, folder):
+    folder.note("oven", metadata="{pinned: true}")
+    note("pin", "oven", "--off")
+    assert "\npinned: false\n" in folder.read("oven.md")
+
+
+def test_retire_uses_the_folders_word_and_moves_the_entry(note, memkit, folder):
+    folder.note("older", status="廃止")
+    folder.note("old", status="有効")
+    folder.note("new")
+    folder.write("MEMORY.md", "# Memory\n\n- [Old](old.md) — gas\n- [[old]] and [[new]]\n")
+    assert note("retire", "old", "--by", "new", "--json").json["remarks"] == [
+        "MEMORY.md:4 stays: it also links a current note",
+        "MEMORY.md:3 moves to MEMORY-general.md",
+    ]
+    assert 'status: 廃止\nsuperseded_by: "[[new]]"\n' in folder.read("old.md")
+    assert "gas" in folder.read("MEMORY-general.md") and "gas" not in folder.read("MEMORY.md")
+    assert memkit("index", folder, "--json").json["changes"] == []
+    assert "retired itself" in note("retire", "new", "--by", "old").err
+
+
+def test_mv_rewrites_each_syntax_and_lists_what_it_leaves(note, folder):
+    old = folder.note("old-oven", "[b](bread.md) ![p](pan.png) [s](./gone.txt)", "2030-01-01")
+    folder.write("pan.png", "")
+    text = '[[{0}#Heat|hot]] [o]({1}.md#heat "T") [r][1]\n`[[old-oven]]`\n\n[1]: <{1}.md>'
+    bread = folder.note("bread", text.format("old-oven", "old-oven"), related="[x, old-oven]")
+    folder.write("handoffs/2030-01-01-a.md", "Notes touched: [[old_oven]] [o](../old-oven.md:3)\n")
+    mtimes = old.stat().st_mtime_ns, bread.stat().st_mtime_ns
+    ran = note("mv", "old-oven", "kit/stove", "--json")
+    assert body(folder, "bread.md") == text.format("stove", "kit/stove")
+    assert "related: [x, stove]" in folder.read("bread.md")
+    assert body(folder, "kit/stove.md") == "[b](../bread.md) ![p](../pan.png) [s](../gone.txt)"
+    assert "[[stove]] [o](../kit/stove.md:3)" in folder.read("handoffs/2030-01-01-a.md")
+    assert mtimes == ((folder.path / "kit/stove.md").stat().st_mtime_ns, bread.stat().st_mtime_ns)
+    left = [(each["path"], each["line"]) for each in ran.json["unchanged"]]
+    assert left == [("bread.md", 7), ("kit/stove.md", 3)]
+
+
+def test_mv_leaves_links_by_name_and_alias(note, folder):
+    folder.note("oven", name="Big Stove", aliases="[range]")
+    folder.note("bread", "[[Big Stove]] [[range]] [[oven]]")
+    note("mv", "oven", "cooker")
+    assert body(folder, "bread.md") == "[[Big Stove]] [[range]] [[cooker]]"
+
+
+def test_mv_lists_links_from_a_source_and_a_dry_run_records_nothing(note, folder, home):
+    folder.note("oven")
+    wiki = Path(folder.path.parent / "wiki")
+    wiki.mkdir()
+    (wiki / "page.md").write_text("[[oven]]\n", encoding="utf-8")
+    config = home / ".config/memkit/config.yaml"
+    config.parent.mkdir(parents=True)
+    config.write_text(f"sources: [{{path: {wiki}}}]\n", encoding="utf-8")
+    before = folder.snapshot(), sorted(home.rglob("*"))
+    assert "../wiki/page.md:1: links to oven" in note("mv", "oven", "stove", "--dry-run").out
+    assert (folder.snapshot(), sorted(home.rglob("*"))) == before
+
+
+def test_a_respelled_entry_keeps_its_day_of_arrival(note, memkit, folder, monkeypatch):
+    folder.note("old", date="2029-01-01")
+    folder.write("MEMORY.md", "# Memory\n\n- [[old]] gas\n")
+    os.utime(folder.path / "old.md", (0, 0))
+    note("retire", "old")
+    monkeypatch.setenv("MEMKIT_TODAY", "2030-07-10")
+    note("mv", "old", "older")
+    monkeypatch.setenv("MEMKIT_TODAY", "2030-07-20")
+    memkit("tidy", folder)
+    assert "[[older]] gas" in folder.read("MEMORY-archive-2030-07.md")
+
+
+def test_merge_keeps_all_text_and_the_pin(note, folder):
+    folder.note("oven", "Hot.")
+    folder.note("kit/stove", "See [b](../bread.md).", related="bread", pinned="true")
+    folder.note("bread", "[[stove#Heat|it]]")
+    note("merge", "oven", "stove")
+    assert folder.read("oven.md") == (
+        "---\nname: oven\ndescription: About oven\npinned: true\n---\nHot.\n\n"
+        "## Merged from kit/stove.md\n\n> name: stove\n> description: About kit/stove\n"
+        "> related: [[bread]]\n> pinned: true\n\nSee [b](bread.md).\n"
+    )
+    assert body(folder, "bread.md") == "[[oven#Heat|it]]"
+
+
+@pytest.mark.parametrize(
+    ("keep", "fields", "cause"),
+    [
+        ("[a][1]\n\n[1]: https://a.invalid", {}, "defined twice"),
+        ("Hot.", {"supersedes": "stove"}, "would be retired"),
+    ],
+)
+def test_a_merge_that_would_change_a_meaning_is_refused(note, folder, keep, fields, cause):
+    folder.note("oven", keep)
+    folder.note("stove", "[b][1]\n\n[1]: https://b.invalid")
+    folder.note("bread", **fields)
+    before = folder.snapshot()
+    assert cause in note("merge", "oven", "stove").err
+    assert folder.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("mv", "oven", "kit/"), ("merge", "bread", "oven"), ("retire", "oven"), ("new", "a", "-dB")],
+)
+def test_a_line_appended_to_the_router_meanwhile_survives(
+    note, memkit, folder, monkeypatch, command
+):
+    folder.note("oven", "[b](bread.md)")
+    folder.note("bread", "[o](oven.md)")
+    router = folder.write("MEMORY.md", "# Memory\n\n- [o](oven.md)\n")
+    memkit("index", folder)
+    stage = runner.journal.mark_staged
+
+    def append_once(attempt):
+        stage(attempt)
+        if b"late" not in router.read_bytes():
+            router.write_bytes(router.read_bytes() + b"- late\n")
+
+    monkeypatch.setattr(runner.journal, "mark_staged", append_once)
+    assert note(*command).code == 0
+    assert "- late\n" in folder.read("MEMORY.md")
+    assert folder.read("bread.md").count("Merged from") <= 1
+    assert memkit("links", "--dir", folder, "--class", "unresolved", "--json").json["links"] == []
+
+
+def test_fix_repairs_only_certain_links(memkit, folder):
+    for stem in ("kit/oven-timer", "a/pan", "b/pan", "a/README"):
+        folder.note(stem)
+    unsure = " [[oven-timr]] [p](pan.md) [r](docs/README.md) `[[x/oven-timer]]`"
+    folder.note("bread", "[t](oven_timer.md#a) [[old/oven-timer|t]] [[Oven: timer]]" + unsure)
+    assert len(memkit("links", "--fix", "--dir", folder, "--json").json["fixed"]) == 3
+    fixed = "[t](kit/oven-timer.md#a) [[kit/oven-timer|t]] [[oven-timer]]"
+    assert body(folder, "bread.md") == fixed + unsure
+    assert memkit("links", "--fix", "--dir", folder, "--json").json["changes"] == []
