@@ -120,6 +120,10 @@ checkpoints:
   max_count: 50
   max_days: 30
 
+consolidate:
+  # `consolidate` lists a fact that has gone unverified for this long.
+  unverified_days: 90
+
 instructions:
   # A memory path that instructions name is long dead when nothing in it has changed for this long.
   dead_days: 90

@@ -19,7 +19,7 @@ from memkit.model.errors import MemkitError
 
 # Each is the function, or the group of subcommands, of that name in the file of that name.
 COMMANDS = {
-    "Keep": ("index", "drift", "tidy", "undo", "note"),
+    "Keep": ("index", "drift", "tidy", "undo", "note", "consolidate"),
     "Find": ("search", "links", "graph", "sources", "serve"),
     "Continue": ("handoff", "resume", "checkpoint"),
     "Set up": ("init", "uninstall", "doctor", "config"),

@@ -98,6 +98,11 @@ class Checkpoints:
 
 
 @dataclass(frozen=True)
+class Consolidate:
+    unverified_days: int
+
+
+@dataclass(frozen=True)
 class Instructions:
     dead_days: int
 
@@ -151,6 +156,7 @@ class Policy:
     notes: Notes
     handoffs: Handoffs
     checkpoints: Checkpoints
+    consolidate: Consolidate
     instructions: Instructions
     sources: tuple[Source, ...]
     search: Search

@@ -1,9 +1,9 @@
 """Which texts say the same thing, in any script, without comparing all pairs.
 
-A rewording keeps few of a note's phrases but most of its rare words, so texts are compared as
-bags of words weighted by rarity. Notes on one subject, or from one template, share rare words
-too. What marks a duplicate is that it stands out: the two are much closer to each other than
-either is to its other neighbours.
+A rewording keeps few of a note's phrases but most of its rare words, so the similarity of two
+texts is the share of the shorter one's words, weighted by rarity, that the longer one holds. Notes
+on one subject, or from one template, share rare words too. What marks a duplicate is that it
+stands out: it holds much more of the shorter text than that text's other neighbours do.
 """
 
 import math
@@ -18,10 +18,11 @@ from typing import NamedTuple
 
 from memkit.model.frontmatter import header_end
 
-_DUPLICATE = 0.3  # the least cosine of a duplicate
-_LEAD = 0.15  # and how far it must be ahead of the neighbourhood
+_DUPLICATE = 0.35  # the least similarity of a duplicate
+_LEAD = 0.13  # and how far it must be ahead of the neighbourhood
+_LEAST_COSINE = 0.2  # a very long text holds the words of many short ones, in passing
 _NEIGHBOURHOOD = 2  # the other neighbours that may be copies too
-_LEAST_SHARED = 4  # terms; fewer can be chance
+_LEAST_SHARED = 5  # terms; fewer can be chance
 _TEMPLATE_TEXTS = 4  # a line in this many texts is a template's
 _PRIOR_TEXTS = 10  # in a tiny folder, a word in every note is not yet known to be common
 _MAX_CHARS = 20_000
@@ -29,7 +30,7 @@ _MAX_CHARS = 20_000
 # These bound the work for each text, whatever the size of the folder.
 _KEY_TERMS = 48
 _VISITS = 400
-_CANDIDATES = 8
+_CANDIDATES = 12
 
 _HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
 _SYLLABLES = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u30a1-\u30fa\u30fc\uac00-\ud7a3"
@@ -44,7 +45,8 @@ _WORD = rf"""
 """
 _ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ing|ie[sd]|e[sd]|ly|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"(?<=..)([a-z])\1$")
-_DESCRIPTION = re.compile(r"^\s*description:(.*)", re.MULTILINE)
+_DESCRIPTION = re.compile(r"^ *description:(.*)", re.MULTILINE)
+_LINK = re.compile(r"\[\[[^\[\]\n]*\]\]|(?<=\])\([^()\n]*\)")
 _FILLER = """
     about after again all already also always an and another any apply are as at be because been
     before being both but by can cannot could did do does don each either else even every for from
@@ -63,13 +65,14 @@ class Pair(NamedTuple):
     first: str
     second: str
     similarity: float  # 0 to 1
-    lead: float  # over the two texts' other neighbours
+    lead: float  # over the shorter text's other neighbours
+    cosine: float
     shared: int  # terms
 
     @property
     def is_duplicate(self) -> bool:
         is_close = self.similarity >= _DUPLICATE and self.lead >= _LEAD
-        return is_close and self.shared >= _LEAST_SHARED
+        return is_close and self.cosine >= _LEAST_COSINE and self.shared >= _LEAST_SHARED
 
 
 def near(text: str, others: Mapping[str, str]) -> list[tuple[str, float]]:
@@ -95,6 +98,11 @@ def close_pairs(texts: Mapping[str, str]) -> list[Pair]:
     }
     pairs = (space.pair(one, other, names[one], names[other]) for one, other in nearest)
     return sorted(pairs, key=lambda pair: (-pair.similarity, pair))
+
+
+def unlinked(text: str) -> str:
+    """Without the targets of links, which say what other notes are about, and change with them."""
+    return _LINK.sub("", text)
 
 
 def terms(text: str) -> list[str]:
@@ -125,7 +133,11 @@ def _said(text: str) -> str:
 
 class _Space:
     def __init__(self, texts: Sequence[str]) -> None:
-        self._vectors = _vectors(_without_templates(texts))
+        counted = [Counter(terms(text)) for text in _without_templates(texts)]
+        self._rarity = _rarity(counted)
+        self._totals = [math.fsum(map(self._rarity.__getitem__, each)) for each in counted]
+        # Popped, so that the counts are freed as the vectors grow.
+        self._vectors = [_vector(counted.pop(), self._rarity) for _ in texts][::-1]
         self._keys = [nlargest(_KEY_TERMS, v, key=v.__getitem__) for v in self._vectors]
         self._holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for index, keys in enumerate(self._keys):
@@ -140,14 +152,16 @@ class _Space:
         return self._neighbours[one]
 
     def pair(self, one: int, other: int, first: str, second: str) -> Pair:
-        similarity = self._cosine(one, other)
-        usual = (self._usual(one, other) + self._usual(other, one)) / 2
+        short, long = sorted((one, other), key=lambda index: (len(self._vectors[index]), index))
+        similarity = self._held(short, long)
+        rest = [self._held(short, each) for each, _ in self.neighbours(short) if each != long]
+        usual = nlargest(_NEIGHBOURHOOD + 1, rest)[-1] if len(rest) >= _NEIGHBOURHOOD else 0.0
         shared = len(self._vectors[one].keys() & self._vectors[other].keys())
-        return Pair(first, second, similarity, similarity - usual, shared)
+        return Pair(first, second, similarity, similarity - usual, self._cosine(one, other), shared)
 
-    def _usual(self, one: int, besides: int) -> float:
-        scores = [score for other, score in self.neighbours(one) if other != besides]
-        return scores[_NEIGHBOURHOOD] if len(scores) > _NEIGHBOURHOOD else 0.0
+    def _held(self, short: int, long: int) -> float:
+        shared = self._vectors[short].keys() & self._vectors[long].keys()
+        return math.fsum(map(self._rarity.__getitem__, shared)) / self._totals[short]
 
     def _candidates(self, one: int) -> list[int]:
         """The texts that share its most telling terms, rarest first."""
@@ -169,7 +183,7 @@ class _Space:
 
 
 def _without_templates(texts: Sequence[str]) -> list[str]:
-    lined = [text[:_MAX_CHARS].split("\n") for text in texts]
+    lined = [unlinked(text[:_MAX_CHARS]).split("\n") for text in texts]
     holders = Counter(line for lines in lined for line in set(map(str.strip, lines)))
     return [
         "\n".join(line for line in lines if holders[line.strip()] < _TEMPLATE_TEXTS)
@@ -177,15 +191,14 @@ def _without_templates(texts: Sequence[str]) -> list[str]:
     ]
 
 
-def _vectors(texts: Sequence[str]) -> list[Vector]:
-    counted = [Counter(terms(text)) for text in texts]
+def _rarity(counted: Sequence[Counter[str]]) -> Vector:
     holders = Counter(term for counts in counted for term in counts)
-    total = len(texts) + _PRIOR_TEXTS
+    total = len(counted) + _PRIOR_TEXTS
     # A word in one text is no rarer than a word in two: those may be one note, written twice.
-    rarity = {term: math.log(total / max(held, 2)) for term, held in holders.items()}
-    vectors = []
-    while counted:  # so that the counts are freed as the vectors grow
-        weights = {term: (1 + math.log(n)) * rarity[term] for term, n in counted.pop().items()}
-        length = math.hypot(*weights.values())
-        vectors.append({term: weight / length for term, weight in weights.items()})
-    return vectors[::-1]
+    return {term: math.log(total / max(held, 2)) for term, held in holders.items()}
+
+
+def _vector(counts: Counter[str], rarity: Vector) -> Vector:
+    weights = {term: (1 + math.log(times)) * rarity[term] for term, times in counts.items()}
+    length = math.hypot(*weights.values())
+    return {term: weight / length for term, weight in weights.items()}

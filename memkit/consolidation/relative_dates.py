@@ -1,0 +1,78 @@
+"""A note says "next week", which meant something only on the day that it was written.
+
+Quotations, code, headings, tables, and sentences that give a date or state a general rule are
+left alone, as is a note whose file name is its date.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from memkit.consolidation.review import Review
+from memkit.consolidation.suggestion import Suggestion, quoted, suggest
+from memkit.consolidation.texts import Text
+from memkit.model.dates import date_in_name, dates_in
+from memkit.model.findings import some
+from memkit.model.similarity import unlinked
+
+NAME = "relative-date"
+# A search for these is many times quicker than the expression, and rules out most notes.
+_HINTS = ("next", "last", "this", "yesterday", "tomorrow", "tonight", "ago", "from now")
+_RELATIVE = re.compile(
+    r"""
+      (?<![\w/@-]) (?<!the\ )
+      (?: (?: next | last | this ) \s+
+          (?: week(?:end)? | month | quarter | year | sprint
+            | (?: mon | tues | wednes | thurs | fri | satur | sun ) day )
+        | yesterday | tomorrow | tonight
+        | (?: \d+ | a | a\ few | two | three | four | five | six ) \s+
+          (?: day | week | month ) s? \s+ (?: ago | from\ now ) )
+      (?![\w'’/-])
+    | 来週 | 先週 | 今週 | 来月 | 先月 | 今月 | 来年 | 昨日 | 明日 | 明後日
+    | (?<![以一线線]) [上下] (?: 周 | 週 | 个月 | 個月 ) | 昨天 | 明天
+    | 다음\ ?주(?![소문제석요기]) | 지난\ ?주 | 어제 | 내일
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_QUOTATION = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”|「[^「」]*」|\[[^\[\]]*\]')
+_GENERAL = re.compile(
+    r"^[#|>]|\b(?:e\.g|example|such as|if|when|whenever|every|each|today|you|your)\b", re.IGNORECASE
+)
+
+
+def check(review: Review) -> Iterator[Suggestion]:
+    for path, text in review.texts.items():
+        found = [] if date_in_name(path) else list(_found(text, review.clocks.today))
+        if not found:
+            continue
+        phrases = list(dict.fromkeys(phrase for _, phrase, _ in found))
+        listed = some([f'"{phrase}"' for phrase in phrases])
+        dated = review.clocks.verified(path)
+        hint = f"; the note is from {dated.day} ({dated.source})" if dated else ""
+        yield suggest(
+            NAME,
+            [text],
+            f"says {listed}, with no date",
+            f"write the date instead{hint}",
+            line=found[0][0],
+            evidence=[quoted(found[0][2])],
+            phrases=phrases,
+        )
+
+
+def _found(text: Text, today: date) -> Iterator[tuple[int, str, str]]:
+    whole = f"{text.note.description}\n{text.body}".lower()
+    if whole.isascii() and not any(hint in whole for hint in _HINTS):
+        return
+    if not _RELATIVE.search(whole):
+        return
+    for line, sentence in (*text.sentences(), (1, text.note.description)):
+        said = _QUOTATION.sub(lambda quote: "\n" * quote[0].count("\n"), unlinked(sentence))
+        matches = list(_RELATIVE.finditer(said))
+        if matches and not _GENERAL.search(said) and not dates_in(sentence, today):
+            for match in matches:
+                yield (
+                    line + said.count("\n", 0, match.start()),
+                    " ".join(match[0].split()),
+                    sentence,
+                )

@@ -1,0 +1,59 @@
+"""What a note says, apart from its bookkeeping."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from memkit.model.frontmatter import header_end
+from memkit.model.markers import closed_fences
+from memkit.model.note import Note
+from memkit.model.similarity import unlinked
+
+_MAX_CHARS = 100_000
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。")
+_NEW_BLOCK = re.compile(r"\s*(?:[-+*]\s|\d+[.)]\s|[#|>]|$)")
+
+
+@dataclass(frozen=True)
+class Text:
+    note: Note
+    body: str
+    first_line: int  # of the body, in the file
+
+    @cached_property
+    def digest(self) -> str:
+        """Unchanged by a rename, a rewritten link, a stamp, or other line ends."""
+        words = unlinked(f"{self.note.description}\n{self.body}").split()
+        return hashlib.sha256(" ".join(words).encode("utf-8", "replace")).hexdigest()[:12]
+
+    def prose(self) -> list[str]:
+        """The body's lines, with those of code fences left blank."""
+        lines = self.body[:_MAX_CHARS].split("\n")
+        for start, end in closed_fences([line.lstrip() for line in lines]).items():
+            lines[start:end] = [""] * (end - start)
+        return lines
+
+    def sentences(self) -> Iterator[tuple[int, str]]:
+        """(line, sentence). A sentence keeps its line ends, so that a word's line can be told."""
+        for number, block in self._blocks():
+            for sentence in _SENTENCE_END.split(block):
+                said = sentence.lstrip()
+                if said:
+                    yield number + sentence.count("\n") - said.count("\n"), said
+                number += sentence.count("\n")
+
+    def _blocks(self) -> Iterator[tuple[int, str]]:
+        block: list[str] = []
+        for number, line in enumerate([*self.prose(), ""], self.first_line):
+            if block and (_NEW_BLOCK.match(line) or block[0].startswith("#")):
+                yield number - len(block), "\n".join(block)
+                block = []
+            if line.strip():
+                block.append(line)
+
+
+def text_of(note: Note, whole: str) -> Text:
+    end = header_end(whole)
+    return Text(note, whole[end:], whole.count("\n", 0, end) + 1)
