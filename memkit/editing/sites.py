@@ -101,7 +101,8 @@ def _destination(path: str) -> str:
 
 
 def spliced(text: str, edits: Mapping[tuple[int, int], str]) -> str:
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for (begin, end), new in sorted(edits.items()):
         parts += (text[at:begin], new)
         at = end
