@@ -159,6 +159,17 @@ links:
   rules: []
   files: []
 
+# When `memkit schedule` runs each job: a quoted cron expression in local time, or off.
+schedule:
+  drift: "0 9 * * *"
+  consolidate: "0 9 1 1,4,7,10 *"
+  tidy: "off"
+  # How many reports of each job are kept.
+  max_reports: 30
+  # Run, without a shell, when a job fails or finds an error. The report is on its standard input.
+  # Only your own config may set this.
+  failure_command: ""
+
 # The undo history keeps its newest plans within all three bounds.
 journal:
   max_plans: 100

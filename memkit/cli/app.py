@@ -19,10 +19,10 @@ from memkit.model.errors import MemkitError
 
 # Each is the function, or the group of subcommands, of that name in the file of that name.
 COMMANDS = {
-    "Keep": ("index", "drift", "tidy", "undo", "note", "consolidate"),
+    "Keep": ("index", "drift", "tidy", "undo", "note", "consolidate", "schedule"),
     "Find": ("search", "links", "graph", "sources", "serve"),
     "Continue": ("handoff", "resume", "checkpoint"),
-    "Set up": ("init", "uninstall", "doctor", "config"),
+    "Set up": ("init", "uninstall", "doctor", "config", "stores"),
 }
 NAMES = tuple(name for names in COMMANDS.values() for name in names)
 

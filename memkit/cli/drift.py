@@ -1,16 +1,23 @@
 """`memkit drift`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from memkit.cli import options
-from memkit.cli.output import finish
+from memkit.cli.output import Report, finish
+from memkit.model.errors import MemkitError
+
+if TYPE_CHECKING:
+    from memkit.store.location import Location
 
 
 def drift(
     folder: options.DirArgument = None,
+    all_stores: Annotated[
+        bool, typer.Option("--all", help="Check every folder that `memkit stores` lists.")
+    ] = False,
     quiet: Annotated[
         bool, typer.Option("--quiet", "-q", help="Print only warnings and errors, for cron.")
     ] = False,
@@ -40,15 +47,27 @@ def drift(
     from memkit.api.checking import check_folder
     from memkit.api.checking import update_baseline as record_baseline
     from memkit.cli.drift_report import drift_report, fix_first, save
+    from memkit.store.growth import record_growth
 
-    location = options.chosen_location(directory, folder)
-    outcomes = fix_first(location, dry_run) if fix else {}
-    if update_baseline:
-        outcomes["baseline"] = record_baseline(location, baseline_file=baseline, dry_run=dry_run)
-        result = outcomes["baseline"].value
+    def check(location: "Location") -> Report:
+        outcomes = fix_first(location, dry_run) if fix else {}
+        if update_baseline:
+            recorded = record_baseline(location, baseline_file=baseline, dry_run=dry_run)
+            outcomes["baseline"], result = recorded, recorded.value
+        else:
+            result = check_folder(location, baseline_file=baseline, remember=not dry_run)
+        if not dry_run:
+            record_growth(location, result.survey.folder)
+        return drift_report(location, result, outcomes, quiet, strict, everything)
+
+    if all_stores:
+        from memkit.cli.drift_all import drift_all
+
+        if folder or directory or baseline:
+            raise MemkitError("--all checks every store, so it takes no folder and no --baseline")
+        report = drift_all(check)
     else:
-        result = check_folder(location, baseline_file=baseline, remember=not dry_run)
-    report = drift_report(location, result, outcomes, quiet, strict, everything)
+        report = check(options.chosen_location(directory, folder))
     if output and not dry_run:
         save(report, output)
     finish(report, json)

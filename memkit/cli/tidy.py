@@ -17,7 +17,11 @@ def tidy(
     """
     from memkit.api.keeping import tidy_folder
     from memkit.cli.tidy_report import tidy_report
+    from memkit.store.growth import record_growth
 
     location = options.chosen_location(directory, folder)
     options.warn_of_ignored(location)
-    finish(tidy_report(location, tidy_folder(location, dry_run=dry_run), everything), json)
+    outcome = tidy_folder(location, dry_run=dry_run)
+    if not dry_run:
+        record_growth(location, outcome.value.after)
+    finish(tidy_report(location, outcome, everything), json)

@@ -139,6 +139,15 @@ class Links:
 
 
 @dataclass(frozen=True)
+class Schedule:
+    drift: str
+    consolidate: str
+    tidy: str
+    max_reports: int
+    failure_command: str
+
+
+@dataclass(frozen=True)
 class Journal:
     max_plans: int
     max_days: int
@@ -161,6 +170,7 @@ class Policy:
     sources: tuple[Source, ...]
     search: Search
     links: Links
+    schedule: Schedule
     journal: Journal
     trusted_paths: Words
     checks: Mapping[str, Literal["default", "error", "warning", "notice", "off"]]

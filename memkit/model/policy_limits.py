@@ -15,6 +15,7 @@ _MAY_BE_EMPTY = (
     "sources.name",
     "shards.named.file",
     "shards.named.when",
+    "schedule.failure_command",
     "search.endpoint",
     "search.api_key_env",
     "search.qdrant_url",

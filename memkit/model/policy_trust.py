@@ -12,6 +12,8 @@ Author = Literal["default", "user", "folder"]
 ONLY: dict[str, Author] = {
     "trusted_paths": "user",
     "journal": "user",
+    "schedule.max_reports": "user",
+    "schedule.failure_command": "user",
     "search.semantic": "user",
     "search.api_key_env": "user",
     "search.qdrant_key_env": "user",

@@ -77,7 +77,7 @@ def require_folder(machine: Machine, choice: Choice) -> None:
     if older:
         lines.append("If the project was moved or renamed, its memory may still be in:")
         lines += [f"  {store}" for store in older[:5]]
-        lines.append("Move those files to the folder above, or name either folder with --dir.")
+        lines.append("Copy one here with `memkit stores adopt PATH`, or name it with --dir.")
     elif client:
         lines.append(f"The current folder holds no MEMORY.md either. {_NAME_ONE}")
     raise MemkitError("\n".join(lines))

@@ -1,0 +1,50 @@
+"""`memkit stores`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from memkit.cli import options
+from memkit.cli.output import finish
+
+stores = typer.Typer(rich_markup_mode=None)
+
+
+@stores.callback(invoke_without_command=True)
+def listing(context: typer.Context, dir: options.Dir = None, json: options.Json = False) -> None:
+    """List every memory folder on this machine, and find stranded ones.
+
+    With --dir, only that one. Example: memkit stores
+    """
+    context.obj = dir, json  # for `memkit stores --dir PATH adopt`
+    if context.invoked_subcommand:
+        return
+    from memkit.api.stores import check_stores
+    from memkit.cli.stores_report import stores_report
+    from memkit.system.machine import this_machine
+
+    machine = this_machine()
+    only = options.chosen_location(dir).root if dir else None
+    finish(stores_report(machine, check_stores(machine, only)), json)
+
+
+@stores.command()
+def adopt(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="The store to copy from.")],
+    dry_run: options.DryRun = False,
+    dir: options.Dir = None,
+    json: options.Json = False,
+) -> None:
+    """Copy another store into this project's, overwriting nothing.
+
+    Example: memkit stores adopt ~/.claude/projects/-work-old-name/memory
+    """
+    from memkit.api.stores_adopt import adopt_store
+    from memkit.cli.stores_report import adopt_report
+
+    location = options.chosen_location(dir or context.obj[0], must_exist=False)
+    options.warn_of_ignored(location)
+    outcome = adopt_store(location, path, dry_run=dry_run)
+    finish(adopt_report(location, outcome), json or context.obj[1])

@@ -1,0 +1,56 @@
+"""When each job is next due. It follows from the last run, so a missed run happens once."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from memkit.model.errors import MemkitError
+from memkit.schedule import cron
+from memkit.schedule.runs import Run, read_runs
+from memkit.store.location import Location
+
+# In the order of running: drift then reports only what tidy left.
+JOBS = ("tidy", "drift", "consolidate")
+_OFF = ("off", "false")  # a tool that rewrites YAML turns the first into the second
+_RETRY = timedelta(hours=1)
+# Travel sets a clock back by less than this. A run further ahead was made by a wrong clock.
+_CLOCK_SLACK = timedelta(days=1)
+
+
+class Slot(NamedTuple):
+    job: str
+    expression: str
+    last: Run | None
+    next: datetime | None  # None: the job is off
+    is_due: bool
+
+
+def wall_clock(location: Location) -> datetime:
+    return location.machine.now.replace(tzinfo=None, microsecond=0)
+
+
+def timetable(location: Location) -> list[Slot]:
+    now, runs = wall_clock(location), read_runs(location)
+    slots = []
+    for job in JOBS:
+        expression, last = getattr(location.policy.schedule, job), runs.get(job)
+        if expression.lower() in _OFF:
+            slots.append(Slot(job, "off", last, None, False))
+        else:
+            due = _next(_parsed(location, job, expression), last, now)
+            slots.append(Slot(job, expression, last, due, due <= now))
+    return slots
+
+
+def _next(times: cron.Cron, last: Run | None, now: datetime) -> datetime:
+    if last is None or last.at > now + _CLOCK_SLACK:
+        return now
+    regular = times.after(last.at)
+    return min(regular, last.at + _RETRY) if last.code == 2 else regular
+
+
+def _parsed(location: Location, job: str, expression: str) -> cron.Cron:
+    key = f"schedule.{job}"
+    try:
+        return cron.parse(expression)
+    except MemkitError as error:
+        raise MemkitError(f"{location.origins[key]}: {key} is {expression!r}: {error}") from None
