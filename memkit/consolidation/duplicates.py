@@ -1,7 +1,8 @@
 """Notes that state the same fact.
 
 A note that links the other was written by someone who knew of both, so such a pair must be much
-closer. The note to keep is the one that more notes link, or else the fuller one.
+closer. So must two pages with no description: they are documents, which overlap by nature.
+The note to keep is the one that more notes link, or else the fuller one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,9 +10,11 @@ from collections.abc import Iterator, Sequence
 from memkit.consolidation.review import Review
 from memkit.consolidation.suggestion import Suggestion, argument, quoted, suggest
 from memkit.model.findings import some
+from memkit.model.similarity import Pair
 
 NAME = "duplicate"
-_LINKED_DUPLICATE = 0.7
+_BEYOND_DOUBT = 0.7
+_DOCUMENT_LEAD = 0.25
 _QUOTED = 3
 
 
@@ -21,9 +24,15 @@ def check(review: Review) -> Iterator[Suggestion]:
     for pair in review.pairs:
         if not pair.is_duplicate or pair in review.differences:
             continue
-        if pair.similarity >= _LINKED_DUPLICATE or not review.are_linked(pair.first, pair.second):
+        if pair.similarity >= _BEYOND_DOUBT or not _is_meant_apart(review, pair):
             how = f"is {pair.similarity:.0%} similar to"
             yield _merge(review, (pair.first, pair.second), pair.similarity, how)
+
+
+def _is_meant_apart(review: Review, pair: Pair) -> bool:
+    paths = (pair.first, pair.second)
+    are_documents = not any(review.texts[path].note.description for path in paths)
+    return review.are_linked(*paths) or (are_documents and pair.lead < _DOCUMENT_LEAD)
 
 
 def _merge(review: Review, paths: Sequence[str], similarity: float, how: str) -> Suggestion:

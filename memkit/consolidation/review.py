@@ -9,11 +9,13 @@ from functools import cached_property
 from memkit.consolidation.texts import Text
 from memkit.consolidation.values import Difference, difference
 from memkit.model.clocks import Clocks
+from memkit.model.dates import date_in_name
 from memkit.model.folder import Folder
 from memkit.model.similarity import Pair, close_pairs, terms
 
 _SAME_SUBJECT = 0.3  # similarity
 _STANDS_OUT = 0.13  # lead; without it, the notes are two of a family
+_SAME_FORM = 0.7  # the share of their other words
 _TYPE_PREFIX = re.compile(r"^(?:feedback|project|reference|user)[-_]")
 _NAME_WORD = re.compile(r"[^\W_]+")
 _NUMBERED = re.compile(r"\d+")
@@ -85,16 +87,28 @@ def _said(text: Text) -> str:
 def _are_siblings(one: Text, other: Text) -> bool:
     """Named as two of a kind: `deploy-staging` and `deploy-production`, or two days of a log."""
     stems = [_TYPE_PREFIX.sub("", text.note.stem) for text in (one, other)]
-    if stems[0] != stems[1] and _NUMBERED.sub("0", stems[0]) == _NUMBERED.sub("0", stems[1]):
+    is_dated = date_in_name(one.note.path) and stems[0] != stems[1]
+    if is_dated and _NUMBERED.sub("0", stems[0]) == _NUMBERED.sub("0", stems[1]):
         return True
     first, second = (_NAME_WORD.findall(stem.casefold()) for stem in stems)
     alike = sum(a == b for a, b in zip(first, second, strict=False))
-    if alike * 2 < min(len(first), len(second)):
-        return False
-    own, others = Counter(terms(_said(one))), Counter(terms(_said(other)))
-    return _has_own_subject(stems[0], own, others) and _has_own_subject(stems[1], others, own)
+    if alike * 2 >= min(len(first), len(second)):
+        own, others = Counter(terms(_said(one))), Counter(terms(_said(other)))
+        return _has_own_subject(stems[0], own, others) and _has_own_subject(stems[1], others, own)
+    return _fill_one_form(one, other)
+
+
+def _fill_one_form(one: Text, other: Text) -> bool:
+    """Whether the bodies are nearly the same, except that each names its own note's subject."""
+    own, others = (set(terms(_NUMBERED.sub(" ", text.body))) for text in (one, other))
+    subjects = [
+        set(terms(one.note.stem)) & (own - others),
+        set(terms(other.note.stem)) & (others - own),
+    ]
+    rest = (own | others).difference(*subjects)
+    return all(subjects) and len(own & others) >= _SAME_FORM * len(rest)
 
 
 def _has_own_subject(stem: str, own: Counter[str], others: Counter[str]) -> bool:
     """Whether its name has a word that its text repeats and the other note never says."""
-    return any(own[term] > 1 and term not in others for term in terms(stem))
+    return any(own[term] > 1 and term not in others for term in terms(_NUMBERED.sub(" ", stem)))

@@ -12,14 +12,14 @@ _MAX_STATEMENTS = 60
 _LEAST_SHARED = 2
 # The share of their other words that two sentences must have in common. Rewording swaps names
 # far more often than numbers.
-_OVERLAP = {"number": 0.3, "name": 0.6}
+_OVERLAP = {"number": 0.3, "identifier": 0.5, "name": 0.5}
 _VALUE = re.compile(
     r"""
       \d{4}-\d\d-\d\d | \#\ ?\d+ | \b[A-Z]{2,}-\d+ | ^\d+[.)]\s   # dates, tickets, list numbers
-    | (?P<name> `[^`\n]+`
+    | (?P<identifier> `[^`\n]+`
         | (?<![\w./-]) [a-z]\w* (?: [-._] \w+ )*? [-._] [a-z]* \d [\w-]* (?: \.\w+ )*  # db-01.lan
-        | (?<![\w./-]) [a-z][\w-]+ (?: \.[a-z][\w-]+ )+                                # db.lan
-        | (?: (?<=[a-z,]\ ) | (?<=[^\x00-\x7f]) ) [A-Z][A-Za-z]+ \b )        # Redis, mid-sentence
+        | (?<![\w./-]) [a-z][\w-]+ (?: \.[a-z][\w-]+ )+ )                              # db.lan
+    | (?P<name> (?: (?<=[a-z,]\ ) | (?<=[^\x00-\x7f]) ) [A-Z][A-Za-z]+ \b )        # Redis, mid-sentence
     | (?<![\w.]) v? (?P<number> \d+ (?: [.,:]\d+ )* )
     """,
     re.VERBOSE | re.ASCII,
@@ -53,9 +53,13 @@ def difference(one: Text, other: Text) -> Difference | None:
             continue
         overlap = shared / len(first.words | second.words)
         for a, b in product(first.values, second.values):
-            if a.kind == b.kind and a.beside & b.beside and overlap >= _OVERLAP[a.kind]:
+            if _take_one_place(a, b) and overlap >= _OVERLAP[a.kind]:
                 return Difference((first, second), (a.written, b.written))
     return None
+
+
+def _take_one_place(one: Value, other: Value) -> bool:
+    return one.kind == other.kind and bool(one.beside & other.beside)
 
 
 def _unshared(text: Text, other: Text) -> list[Statement]:

@@ -3,7 +3,7 @@
 A rewording keeps few of a note's phrases but most of its rare words, so the similarity of two
 texts is the share of the shorter one's words, weighted by rarity, that the longer one holds. Notes
 on one subject, or from one template, share rare words too. What marks a duplicate is that it
-stands out: it holds much more of the shorter text than that text's other neighbours do.
+stands out: the two are much more similar than either is to its other neighbours.
 """
 
 import math
@@ -19,8 +19,8 @@ from typing import NamedTuple
 from memkit.model.frontmatter import header_end
 
 _DUPLICATE = 0.35  # the least similarity of a duplicate
-_LEAD = 0.13  # and how far it must be ahead of the neighbourhood
-_LEAST_COSINE = 0.2  # a very long text holds the words of many short ones, in passing
+_LEAD = 0.16  # and how far it must be ahead of the neighbourhood
+_LEAST_COSINE = 0.22  # a very long text holds the words of many short ones, in passing
 _NEIGHBOURHOOD = 2  # the other neighbours that may be copies too
 _LEAST_SHARED = 5  # terms; fewer can be chance
 _TEMPLATE_TEXTS = 4  # a line in this many texts is a template's
@@ -65,7 +65,7 @@ class Pair(NamedTuple):
     first: str
     second: str
     similarity: float  # 0 to 1
-    lead: float  # over the shorter text's other neighbours
+    lead: float  # over the two texts' other neighbours
     cosine: float
     shared: int  # terms
 
@@ -154,8 +154,10 @@ class _Space:
     def pair(self, one: int, other: int, first: str, second: str) -> Pair:
         short, long = sorted((one, other), key=lambda index: (len(self._vectors[index]), index))
         similarity = self._held(short, long)
-        rest = [self._held(short, each) for each, _ in self.neighbours(short) if each != long]
-        usual = nlargest(_NEIGHBOURHOOD + 1, rest)[-1] if len(rest) >= _NEIGHBOURHOOD else 0.0
+        usual = max(
+            _usual([self._held(short, each) for each, _ in self.neighbours(short) if each != long]),
+            _usual([self._held(each, long) for each, _ in self.neighbours(long) if each != short]),
+        )
         shared = len(self._vectors[one].keys() & self._vectors[other].keys())
         return Pair(first, second, similarity, similarity - usual, self._cosine(one, other), shared)
 
@@ -180,6 +182,13 @@ class _Space:
         # fsum gives the same result in any order, and a set's order differs from run to run.
         products = [first[term] * second[term] for term in first.keys() & second.keys()]
         return min(math.fsum(products), 1.0)
+
+
+def _usual(similarities: list[float]) -> float:
+    """The best of a neighbourhood, once the few that may be further copies are set aside."""
+    if len(similarities) < _NEIGHBOURHOOD:
+        return 0.0
+    return nlargest(_NEIGHBOURHOOD + 1, similarities)[-1]
 
 
 def _without_templates(texts: Sequence[str]) -> list[str]:

@@ -11,12 +11,13 @@ from tests.conftest import Scratch
 from tests.repositories import commit, git
 
 RULE, SKILL = ".claude/rules/memkit.md", ".claude/skills/wrap-up/SKILL.md"
+OTHER_SKILL = ".claude/skills/consolidate/SKILL.md"
 LOCAL = ".claude/settings.local.json"
 
 
 def test_init_needs_no_memory_folder_and_uninstall_leaves_nothing(memkit, init, project, home):
     init()
-    assert set(project.snapshot()) == {RULE, SKILL, LOCAL}
+    assert set(project.snapshot()) == {RULE, SKILL, OTHER_SKILL, LOCAL}
     assert not (home / ".claude").exists()
     assert memkit("uninstall", "--yes").code == 0
     assert list(project.path.iterdir()) == []
@@ -46,8 +47,9 @@ def test_the_users_install_is_not_repeated_in_a_project(memkit, init, project, h
         "settings.json",
         "rules/memkit.md",
         "skills/wrap-up/SKILL.md",
+        "skills/consolidate/SKILL.md",
     }
-    assert init().count("already") == 3
+    assert init().count("already") == 4
     assert project.snapshot() == {}
     memkit("uninstall", "--user", "--yes")
     assert not (home / ".claude").exists()
@@ -56,7 +58,7 @@ def test_the_users_install_is_not_repeated_in_a_project(memkit, init, project, h
 def test_only_picks_parts(memkit, init, project):
     init("--only", "skill,hooks")
     memkit("uninstall", "--only", "hooks", "--yes")
-    assert set(project.snapshot()) == {SKILL}
+    assert set(project.snapshot()) == {SKILL, OTHER_SKILL}
     assert memkit("init", "--only", "hocks", "--yes").code == 2
 
 
@@ -73,7 +75,7 @@ def test_git_sees_no_machine_path(init, project, tmp_path):
     commit(project.path, {"README.md": "Bread\n"})
     init()
     new = git(project.path, "ls-files", "--others", "--exclude-standard").decode().split()
-    assert new == [RULE, SKILL]
+    assert new == [RULE, OTHER_SKILL, SKILL]
     for name in new:
         assert tmp_path.name not in project.read(name)
         assert sys.executable not in project.read(name)

@@ -1,0 +1,145 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from benchmarks.consolidate import rows
+from memkit.consolidation.registry import KINDS
+from tests.conftest import Scratch
+
+REPOSITORY = Path(__file__).parents[2]
+CORPORA = REPOSITORY.parent / "shared/corpora"
+LEDGER = "Refunds are written to the ledger table before the gateway is called, so a crash is safe."
+REWORDED = "To survive crashes, insert the ledger row first; then call the gateway to refund."
+
+
+@pytest.fixture
+def found(memkit, folder):
+    def call(where=folder):
+        data = memkit("consolidate", "--dir", where, "--json").json
+        return [(i["check"], *i["paths"]) for kind in KINDS.values() for i in data[kind.key]]
+
+    return call
+
+
+def test_every_kind_is_in_the_manual():
+    manual = (REPOSITORY / "docs/consolidate.md").read_text(encoding="utf-8")
+    assert re.findall(r"(?m)^\| `(\w+)` \|", manual) == [kind.key for kind in KINDS.values()]
+
+
+def test_of_two_duplicates_the_linked_one_is_kept(folder, found):
+    folder.note("ledger", LEDGER)
+    folder.note("safety", REWORDED)
+    folder.note("hub", "See [[safety]].")
+    assert found() == [("duplicate", "safety.md", "ledger.md")]
+
+
+def test_a_retired_note_is_left_out(folder, found):
+    folder.note("ledger", LEDGER, status="superseded")
+    folder.note("safety", REWORDED)
+    assert found() == []
+
+
+def test_many_copies_are_one_item(folder, found):
+    for name in "abcde":
+        folder.note(name, LEDGER, description="Order of a refund")
+    assert found() == [("duplicate", *(f"{name}.md" for name in "abcde"))]
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 8])
+@pytest.mark.parametrize("prefix", ["service-", ""])
+def test_notes_from_one_template_are_neither_duplicates_nor_conflicts(folder, found, size, prefix):
+    names = ["billing", "search", "mailer", "ledger", "export", "avatar", "quota", "audit"]
+    for port, name in enumerate(names[:size], 8000):
+        body = f"The {name} service listens on port {port} behind the shared proxy.\n"
+        body += f"Restart {name} with the deploy script, and watch its dashboard for errors."
+        folder.note(prefix + name, body, description=f"Runbook of the {name} service")
+    assert found() == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("The upload timeout is 30 seconds.", "Uploads hit their timeout after 45 seconds."),
+        ("The frontend builds with Node 18.2.", "We build the frontend on Node 20.1."),
+        ("Login sessions are stored in Redis.", "Login sessions are stored in Memcached."),
+        ("Nightly backups go to vault-01.", "Nightly backups go to vault-02."),
+        ("画像の保存期間は30日です。", "画像の保存期間は90日です。"),
+    ],
+)
+def test_a_different_value_is_a_conflict_with_the_older_note_first(folder, found, old, new):
+    folder.note("one", new, verified="2030-06-10")
+    folder.note("two", old, verified="2030-06-01")
+    assert found() == [("conflict", "two.md", "one.md")]
+
+
+def test_a_note_that_tells_of_the_change_is_no_conflict(folder, found):
+    folder.note("one", "The upload timeout is 30 seconds.")
+    folder.note("two", "The upload timeout is 45 seconds, up from 30.")
+    assert found() == []
+
+
+def test_unverified_facts_come_most_linked_first_and_rules_are_left_out(folder, found):
+    folder.note("older", "Ovens are hot.", date="2028-01-01")
+    folder.note("linked", "Boats float.", date="2030-01-01")
+    folder.note("rule", "Be brief.", date="2028-01-01", type="feedback")
+    folder.note("fresh", "See [[linked]].", date="2028-01-01", verified="2030-06-01")
+    assert found() == [("unverified", "linked.md"), ("unverified", "older.md")]
+
+
+def test_only_a_claimed_file_of_this_project_is_missing(found):
+    project = Scratch(Path.cwd())
+    project.write(".git/HEAD", "ref: refs/heads/main\n")
+    project.write("src/here.py", "")
+    notes = Scratch(project.path / "notes")
+    notes.note("gone", "Never edit `src/gone.py:12` by hand.")
+    notes.note("here", "Start at src/here.py, then other/repo.py and src/<name>.py.")
+    notes.note("history", "We deleted `src/older.py`.\n```\ncat src/sample.py\n```")
+    assert found(notes) == [("missing-file", "gone.md")]
+
+
+@pytest.mark.parametrize(
+    ("body", "reported"),
+    [
+        ("The freeze starts next\nweek.", True),
+        ("It broke two days ago.", True),
+        ("来週リリースする。", True),
+        ("The freeze starts next week (2030-06-20).", False),
+        ('The parser accepts "tomorrow" and `yesterday`.', False),
+        ("Billing closes in the last week of a quarter.", False),
+        ("The job loads yesterday's orders.", False),
+    ],
+)
+def test_relative_dates(folder, found, body, reported):
+    folder.note("plan", body)
+    assert found() == [("relative-date", "plan.md")] * reported
+
+
+def test_unrelated_parts_are_several_facts(folder, found):
+    facts = [
+        "The staging database is restored from a snapshot on Sundays.",
+        "Invoices need an embedded font or the printer garbles totals.",
+        "Mobile releases wait for approval from the store reviewer.",
+    ]
+    folder.note("mixed", "".join(f"- {fact}\n" for fact in facts))
+    folder.note("single", f"{LEDGER}\n\n**Why:** Money once left twice during a power cut.")
+    assert found() == [("several-facts", "mixed.md")]
+
+
+def test_shared_and_empty_descriptions(folder, found):
+    folder.note("a", "Ovens are hot.", description="Deploy notes")
+    folder.note("b", "Boats float.", description="deploy notes.")
+    folder.note("c", "Kites fly.", description="Misc notes")
+    assert found() == [("vague-description", "a.md", "b.md"), ("vague-description", "c.md")]
+
+
+@pytest.mark.skipif(not CORPORA.is_dir(), reason="needs the corpora")
+def test_rewordings_are_found_in_a_real_folder_that_is_otherwise_quiet(folder, found):
+    for path in (CORPORA / "memory-containers").glob("*.md"):
+        folder.write(path.name, path.read_bytes())
+    assert len([item for item in found() if item[0] != "unverified"]) <= 3
+    for _, name, description, body in rows("containers"):
+        folder.note(name, body, description=description)
+    pairs = [set(paths) for kind, *paths in found() if kind == "duplicate"]
+    hits = [{f"{row[0]}.md", f"{row[1]}.md"} in pairs for row in rows("containers")]
+    assert sum(hits) >= 0.9 * len(hits)
