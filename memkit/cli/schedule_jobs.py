@@ -1,6 +1,6 @@
 """The scheduled jobs, each with the report that is kept of it."""
 
-from memkit.cli.findings import findings_data, findings_lines, tally
+from memkit.cli.findings import tally
 from memkit.cli.output import Report, printable
 from memkit.cli.summary import fill_of
 from memkit.model.findings import count
@@ -34,12 +34,11 @@ def _drift(location: Location) -> Result:
 
 def _consolidate(location: Location) -> Result:
     from memkit.api.consolidating import consolidate
+    from memkit.cli.consolidate_report import work_list
 
-    findings = consolidate(location).findings
-    summary = count(len(findings), "suggestion")
-    data = {"folder": str(location.root), "findings": findings_data(findings)}
-    lines = [f"{location.root}: {summary}", *findings_lines(findings, everything=True)]
-    return _result(Report(data, lines), summary)
+    result = consolidate(location)
+    report = work_list(location, result, dismissed=False, everything=True, named=True)
+    return _result(report, count(len(result.findings), "suggestion"))
 
 
 def _result(report: Report, summary: str) -> Result:
