@@ -2,7 +2,7 @@
 
 A note that links the other was written by someone who knew of both, so such a pair must be much
 closer. So must two pages with no description: they are documents, which overlap by nature.
-The note to keep is the one that more notes link, or else the fuller one.
+The note to keep is the pinned or standing one, else the most linked, else the fuller one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,9 +36,10 @@ def _is_meant_apart(review: Review, pair: Pair) -> bool:
 
 
 def _merge(review: Review, paths: Sequence[str], similarity: float, how: str) -> Suggestion:
-    def worth(path: str) -> tuple[bool, int, int]:
+    def worth(path: str) -> tuple[bool, bool, int, int]:
         text = review.texts[path]
-        return text.note.pinned, review.links_to(path), len(text.body)
+        is_standing = text.note.type in review.folder.policy.entries.standing_types
+        return text.note.pinned, is_standing, review.links_to(path), len(text.body)
 
     ranked = sorted(paths, key=worth, reverse=True)
     texts = [review.texts[path] for path in ranked]

@@ -19,7 +19,7 @@ _VALUE = re.compile(
     | (?P<identifier> `[^`\n]+`
         | (?<![\w./-]) [a-z]\w* (?: [-._] \w+ )*? [-._] [a-z]* \d [\w-]* (?: \.\w+ )*  # db-01.lan
         | (?<![\w./-]) [a-z][\w-]+ (?: \.[a-z][\w-]+ )+ )                              # db.lan
-    | (?P<name> (?: (?<=[a-z,]\ ) | (?<=[^\x00-\x7f]) ) [A-Z][A-Za-z]+ \b )        # Redis, mid-sentence
+    | (?P<name> (?: (?<=[a-z,]\ ) | (?<=[^\x00-\x7f]) ) [A-Z][A-Za-z]+ \b )  # Redis, mid-sentence
     | (?<![\w.]) v? (?P<number> \d+ (?: [.,:]\d+ )* )
     """,
     re.VERBOSE | re.ASCII,
