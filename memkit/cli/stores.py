@@ -7,6 +7,7 @@ import typer
 
 from memkit.cli import options
 from memkit.cli.output import finish
+from memkit.model.errors import MemkitError
 
 stores = typer.Typer(rich_markup_mode=None)
 
@@ -26,7 +27,10 @@ def listing(context: typer.Context, dir: options.Dir = None, json: options.Json 
 
     machine = this_machine()
     only = options.chosen_location(dir).root if dir else None
-    finish(stores_report(machine, check_stores(machine, only)), json)
+    report = stores_report(machine, check_stores(machine, only))
+    if only and not report.data["stores"]:
+        raise MemkitError(f"{only} is empty, or is not one of Claude Code's stores")
+    finish(report, json)
 
 
 @stores.command()
