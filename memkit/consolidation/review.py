@@ -92,7 +92,7 @@ def _are_siblings(one: Text, other: Text) -> bool:
         return True
     first, second = (_NAME_WORD.findall(stem.casefold()) for stem in stems)
     alike = sum(a == b for a, b in zip(first, second, strict=False))
-    if alike * 2 >= min(len(first), len(second)):
+    if alike and alike >= min(len(first), len(second)) - 1:
         own, others = Counter(terms(_said(one))), Counter(terms(_said(other)))
         return _has_own_subject(stems[0], own, others) and _has_own_subject(stems[1], others, own)
     return _fill_one_form(one, other)
