@@ -1,0 +1,1 @@
+"""What sessions and always-loaded text cost, and which notes are read."""
