@@ -1,5 +1,6 @@
 """This project's memory was left under an older path."""
 
+import shlex
 from collections.abc import Iterator
 
 from memkit.claude.projects import holds_memory, older_stores
@@ -15,5 +16,5 @@ def check(seen: Examination) -> Iterator[Finding]:
         return
     for store in older_stores(location.machine, location.project)[:1]:
         message = "the folder in use has no notes, and this one's project was moved or renamed"
-        fix = f"if that was this project, move its files to {location.root}"
+        fix = f"if that was this project: memkit stores adopt {shlex.quote(str(store))}"
         yield Finding(NAME, "warning", seen.shown(store), 1, message, fix)
