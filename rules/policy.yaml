@@ -128,6 +128,25 @@ instructions:
   # A memory path that instructions name is long dead when nothing in it has changed for this long.
   dead_days: 90
 
+context:
+  # `context` warns of a CLAUDE.md that sends more lines than this.
+  max_lines: 200
+  # A procedure or history of this many estimated tokens is worth moving to a note.
+  section_tokens: 250
+  # Notes this small in all cost more to open one by one than to load.
+  small_bytes: 8000
+  # A sentence forbids something if one of these opens it, or is in it in capitals.
+  prohibition_words: [
+    never, do not, don't, must not, must never, should never, under no circumstances, 禁止,
+    してはいけ, してはならな, ないこと, ないでください, 切勿, 严禁, 嚴禁, 不得, 请勿, 금지, 하지 마,
+  ]
+  # A section whose heading holds one of these words is needed only now and then.
+  occasional_headings: [
+    History, Changelog, Change log, Recent changes, Release notes, Postmortem, Incident,
+    Procedure, Runbook, How to, Release process, Releasing, Deploying, Deployment, Installation,
+    Onboarding, Troubleshooting, 履歴, 経緯, 手順, 历史, 更新日志, 步骤, 이력, 절차,
+  ]
+
 # Other folders that links resolve into and search covers. They are never written to. Only `path`
 # is required. `kind` is wiki, rule, person or file; the patterns are written as in .gitignore:
 #   - {path: ../wiki, name: wiki, kind: wiki, include: ["*.md"], exclude: ["drafts/"]}
@@ -176,6 +195,13 @@ journal:
   max_days: 90
   max_bytes: 200000000
 
+# The copies that `memkit note restore` brings back. Only your own config may set these.
+losses:
+  # How long a deleted note or entry is kept.
+  max_days: 90
+  # For the copies of all notes. Deleted notes come first, then the newest.
+  max_bytes: 100000000
+
 # Folders outside the folder and its repository that symlinks and memkit.yaml may lead to.
 # Only your own config may set this.
 trusted_paths: []
@@ -191,6 +217,7 @@ checks:
   typed-count: default
   entry-missing-note: default
   entry-duplicate: default
+  lost: default
   unreachable: default
   retired-in-router: default
   link-unresolved: default

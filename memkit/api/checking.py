@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memkit.api.baselines import baseline_path, known_findings, plan_baseline
+from memkit.api.watching import watch
 from memkit.checks import baseline
+from memkit.checks.lost import WatchedSurvey
 from memkit.checks.registry import CHECKS, run_checks
 from memkit.checks.survey import Survey
 from memkit.model.findings import Finding
 from memkit.model.plan import Plan
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
+from memkit.store.own_changes import last_plan
 from memkit.store.read import read_folder
 from memkit.store.runner import Outcome, run_plan
 
@@ -23,10 +26,15 @@ class Drift:
 
 
 def check_folder(
-    location: Location, *, baseline_file: Path | None = None, remember: bool = True
+    location: Location,
+    *,
+    baseline_file: Path | None = None,
+    remember: bool = True,
+    copy_all: bool = False,
 ) -> Drift:
+    """With `copy_all`, even a large folder's old notes are copied, for `note restore`."""
     known = known_findings(location, baseline_file)
-    survey, findings = _all_findings(location, remember)
+    survey, findings = _all_findings(location, remember, copy_all)
     new, silenced = baseline.less_known(findings, known)
     return Drift(survey, tuple(new), silenced)
 
@@ -45,9 +53,13 @@ def update_baseline(
     return run_plan(writable, "drift --update-baseline", planner, dry_run=dry_run)
 
 
-def _all_findings(location: Location, remember: bool) -> tuple[Survey, list[Finding]]:
+def _all_findings(
+    location: Location, remember: bool, copy_all: bool = False
+) -> tuple[Survey, list[Finding]]:
+    plan = last_plan(location)
     folder = read_folder(location, remember=remember)
-    survey = Survey(folder, read_clocks(location, folder), location)
+    losses = watch(location, folder, remember=remember, copy_all=copy_all, plan=plan)
+    survey = WatchedSurvey(folder, read_clocks(location, folder), location, losses)
     if remember and folder.is_memory and not folder.in_doubt:
         record(location, survey.clocks.observations)
     return survey, run_checks(CHECKS, survey, folder.policy)

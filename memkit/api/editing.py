@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
+from memkit.api.watching import watch
 from memkit.editing.revision import Disk, Revision, plan_of
 from memkit.model.folder import Folder
 from memkit.model.observations import Observations, entry_key, observe
-from memkit.model.plan import Plan
+from memkit.model.plan import Change, Plan
 from memkit.model.resolve import Elsewhere, Resolver
+from memkit.store.copies import copies_path
 from memkit.store.elsewhere import list_elsewhere
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
@@ -26,7 +28,12 @@ class Edited:
 
 
 def run_edit(
-    location: Location, command: str, edit: Callable[[Revision], Revision], *, dry_run: bool = False
+    location: Location,
+    command: str,
+    edit: Callable[[Revision], Revision],
+    *,
+    dry_run: bool = False,
+    amend: Callable[[Change], Change] | None = None,
 ) -> Outcome[Edited]:
     """`edit` is called again, on the folder as it then is, if the agent writes meanwhile."""
 
@@ -34,11 +41,13 @@ def run_edit(
         folder = read_folder(location, remember=not dry_run)
         revision = edit(Revision(folder, folder, _disk(location, folder)))
         plan, after = plan_of(revision)
-        return plan, Edited(revision, after)
+        return tuple(map(amend, plan)) if amend else plan, Edited(revision, after)
 
     def keep_clocks(edited: Edited) -> None:
         known = _carried(read_clocks(location, edited.revision.before).observations, edited)
         record(location, observe(known, edited.after, location.machine.today, own_edit=True))
+        if copies_path(location).exists():  # the journal may drop this plan before the next look
+            watch(location, edited.after)
 
     return run_plan(location, command, planner, dry_run=dry_run, then=keep_clocks)
 

@@ -1,9 +1,6 @@
 """What a move or merge could not change, for its report."""
 
-import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
 from memkit.editing.mentions import Left, mentions
 from memkit.editing.revision import Revision
@@ -16,11 +13,7 @@ def with_source_links(location: Location, *, dry_run: bool) -> Spanned | None:
     """Read before the edit, while the sources' links still resolve."""
     if not location.policy.sources:
         return None
-    if not dry_run:
-        return read_spanned(location)[0]
-    with tempfile.TemporaryDirectory() as scratch:  # a dry run leaves no cache behind
-        machine = replace(location.machine, cache_dir=Path(scratch))
-        return read_spanned(replace(location, machine=machine))[0]
+    return read_spanned(location, remember=not dry_run)[0]
 
 
 def leftovers(revision: Revision, spanned: Spanned | None) -> list[Left]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from memkit.api.watching import watch
 from memkit.model.clocks import Clocks
 from memkit.model.folder import Folder
 from memkit.model.observations import observe
@@ -40,12 +41,17 @@ def index_folder(
     return _keep(location, "index --adopt" if adopting else "index", step, dry_run, skim=True)
 
 
-def tidy_folder(location: Location, *, dry_run: bool = False, wait: float = 30.0) -> Outcome[Kept]:
+def tidy_folder(
+    location: Location, *, dry_run: bool = False, wait: float = 30.0, copy_all: bool = True
+) -> Outcome[Kept]:
     def step(folder: Folder, clocks: Clocks) -> Kept:
         tidied = tidy(folder, clocks)
         return Kept(folder, tidied.folder, clocks, tidied.moves)
 
-    return _keep(location, "tidy", step, dry_run, wait)
+    def keep_copies(kept: Kept) -> None:
+        watch(location, kept.after, copy_all=copy_all)
+
+    return _keep(location, "tidy", step, dry_run, wait, then=keep_copies)
 
 
 def _keep(
@@ -56,6 +62,7 @@ def _keep(
     wait: float = 30.0,
     *,
     skim: bool = False,
+    then: Callable[[Kept], None] | None = None,
 ) -> Outcome[Kept]:
     attempts: list[tuple[Plan, Kept]] = []
 
@@ -68,6 +75,8 @@ def _keep(
     def note_arrivals(kept: Kept) -> None:
         clocks = kept.clocks
         record(location, observe(clocks.observations, kept.after, clocks.today, own_edit=True))
+        if then:
+            then(kept)
 
     outcome = run_plan(location, command, planner, dry_run=dry_run, wait=wait, then=note_arrivals)
     return replace(outcome, value=_over_all(attempts, outcome.plan))

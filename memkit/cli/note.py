@@ -2,10 +2,10 @@
 
 import typer
 
-from memkit.cli import note_mark, note_move, note_new
+from memkit.cli import note_mark, note_move, note_new, note_restore
 
 note = typer.Typer(
-    help="Write, verify, pin, retire, rename and merge notes.\n\n"
+    help="Write, verify, pin, retire, rename, merge and restore notes.\n\n"
     "Example: memkit note mv oven kitchen/oven",
     no_args_is_help=True,
     rich_markup_mode=None,
@@ -17,3 +17,4 @@ note.command()(note_mark.pin)
 note.command()(note_mark.retire)
 note.command()(note_move.mv)
 note.command()(note_move.merge)
+note.command()(note_restore.restore)

@@ -108,6 +108,15 @@ class Instructions:
 
 
 @dataclass(frozen=True)
+class Context:
+    max_lines: int
+    section_tokens: int
+    small_bytes: int
+    prohibition_words: Words
+    occasional_headings: Words
+
+
+@dataclass(frozen=True)
 class Source:
     path: str  # absolute once the policy is loaded
     name: str = ""
@@ -148,6 +157,12 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class Losses:
+    max_days: int
+    max_bytes: int
+
+
+@dataclass(frozen=True)
 class Journal:
     max_plans: int
     max_days: int
@@ -167,10 +182,12 @@ class Policy:
     checkpoints: Checkpoints
     consolidate: Consolidate
     instructions: Instructions
+    context: Context
     sources: tuple[Source, ...]
     search: Search
     links: Links
     schedule: Schedule
     journal: Journal
+    losses: Losses
     trusted_paths: Words
     checks: Mapping[str, Literal["default", "error", "warning", "notice", "off"]]

@@ -16,24 +16,25 @@ from memkit.store.read import read_folder
 from memkit.store.source_files import SourceListing, list_source
 
 
-def read_spanned(location: Location) -> tuple[Spanned, list[str]]:
-    """With a sentence for each source that could not be read."""
-    folder = read_folder(location)
+def read_spanned(location: Location, *, remember: bool = True) -> tuple[Spanned, list[str]]:
+    """With a sentence for each source that could not be read. `remember` is as in `read_folder`."""
+    folder = read_folder(location, remember=remember)
     files: dict[str, LinkedFile] = {}
     problems = []
     for source in location.policy.sources:
         listing = list_source(location, source, sniff=False)
         problems += [listing.problem] if listing.problem else []
-        files = dict(_linked(location, folder, listing, source.kind)) | files
+        files = dict(_linked(location, folder, listing, source.kind, remember)) | files
     own = {field.name: getattr(folder, field.name) for field in fields(folder)}
     return Spanned(**own, source_files=files), problems
 
 
 def _linked(
-    location: Location, folder: Folder, listing: SourceListing, kind: str
+    location: Location, folder: Folder, listing: SourceListing, kind: str, remember: bool
 ) -> Iterator[tuple[str, LinkedFile]]:
     paths = {file.name: file.path for file in listing.files if file.path not in folder.links}
-    notes = {note.path: note for note in _documents(location, listing) if note.path in paths}
+    documents = _documents(location, listing, remember)
+    notes = {note.path: note for note in documents if note.path in paths}
     others = paths.keys() - notes.keys()
     inside = Resolver(notes, {}, (), others, folder.policy.links, list, listing.top.as_posix())
 
@@ -58,7 +59,7 @@ def _is_meant(source: str, link: Link, found: Resolution) -> bool:
     return not is_from_top or "/" not in source
 
 
-def _documents(location: Location, listing: SourceListing) -> Iterator[Note]:
+def _documents(location: Location, listing: SourceListing, remember: bool) -> Iterator[Note]:
     # A cache is keyed by its root, and each source needs its own.
     cache = NoteCache(replace(location, root=location.root / listing.name))
     for _, name, status in listing.files:
@@ -72,4 +73,5 @@ def _documents(location: Location, listing: SourceListing) -> Iterator[Note]:
                 continue  # it stays a node with no links, and `memkit sources` says why
             cache.put(note, status, is_handoff=False, skim=False)
         yield note
-    cache.save()
+    if remember:
+        cache.save()

@@ -1,0 +1,71 @@
+"""Something other than memkit deleted a note or an entry, and memkit still has a copy.
+
+Entries that only pointed to files which are still there make one notice, however many they are.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from memkit.checks.survey import Survey
+from memkit.model.copies import EntryCopy, Losses, NoteCopy
+from memkit.model.findings import Finding, count, some
+
+_MOST_APART = 5
+_FIX_MANY = "`memkit note restore` lists them, to bring back or --dismiss"
+
+
+@dataclass(frozen=True)
+class WatchedSurvey(Survey):
+    losses: Losses
+
+
+def check(survey: Survey) -> Iterator[Finding]:
+    if not isinstance(survey, WatchedSurvey) or not (losses := survey.losses.undismissed):
+        return
+    from memkit.model.survival import is_pointer
+
+    folder, lost_notes = survey.folder, {note.key for note in losses.notes}
+    pointers, facts = [], []
+    for entry in losses.entries:
+        points = is_pointer(entry, folder.handoffs)
+        if points and all(target in folder.links for target in entry.targets):
+            pointers.append(entry)
+        elif not (points and lost_notes.intersection(entry.targets)):  # it returns with its note
+            facts.append(entry)
+    yield from _notes(losses.notes)
+    yield from _facts(facts)
+    if pointers:
+        tail = "its note is" if len(pointers) == 1 else "their notes are"
+        yield _together(pointers, f"; {tail} still there")
+
+
+def _notes(notes: Sequence[NoteCopy]) -> Iterator[Finding]:
+    paths = [note.key for note in notes]
+    if len(notes) > _MOST_APART:
+        message = f"{len(notes):,} notes were deleted: {some(paths)}"
+        yield Finding("lost", "notice", paths[0], 1, message, _FIX_MANY, tuple(paths))
+        return
+    for note in notes:
+        message = f"this note was deleted (noticed {note.gone})"
+        name = f'"{note.key}"' if " " in note.key else note.key
+        yield Finding("lost", "notice", note.key, 1, message, _fix(name))
+
+
+def _facts(entries: Sequence[EntryCopy]) -> Iterator[Finding]:
+    if len(entries) > _MOST_APART:
+        yield _together(entries, f', such as "{entries[0].excerpt}"')
+        return
+    for entry in entries:
+        message = f'an entry was removed (noticed {entry.gone}): "{entry.excerpt}"'
+        yield Finding("lost", "notice", entry.page, 1, message, _fix(entry.id), (entry.key,))
+
+
+def _together(entries: Sequence[EntryCopy], tail: str) -> Finding:
+    message = f"{count(len(entries), 'entry was', 'entries were')} removed{tail}"
+    fix = _FIX_MANY if len(entries) > 1 else _fix(entries[0].id)
+    keys = tuple(entry.key for entry in entries)
+    return Finding("lost", "notice", entries[0].page, 1, message, fix, keys)
+
+
+def _fix(name: str) -> str:
+    return f"run `memkit note restore {name}`, with --dismiss if it was meant"
