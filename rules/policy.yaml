@@ -147,6 +147,15 @@ context:
     Onboarding, Troubleshooting, 履歴, 経緯, 手順, 历史, 更新日志, 步骤, 이력, 절차,
   ]
 
+usage:
+  # A cache keeps breaking when the median turn after the third writes this share of what it reads.
+  cache_break_percent: 10
+  # A context of this size, carried for this many turns, is named as the cause of a session's cost.
+  long_context_tokens: 100000
+  long_context_turns: 20
+  # How long a recorded read is kept. Only your own config may set this.
+  read_days: 730
+
 # Other folders that links resolve into and search covers. They are never written to. Only `path`
 # is required. `kind` is wiki, rule, person or file; the patterns are written as in .gitignore:
 #   - {path: ../wiki, name: wiki, kind: wiki, include: ["*.md"], exclude: ["drafts/"]}

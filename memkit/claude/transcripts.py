@@ -23,6 +23,7 @@ class Lines:
     """The JSON objects of a transcript, in file order. `skipped` counts the damaged lines.
 
     `wanted` sees a line's bytes first, and spares the parsing of those that it turns down.
+    `end` is where a later reading should start: before a last line that is still half-written.
     """
 
     def __init__(
@@ -30,12 +31,15 @@ class Lines:
     ) -> None:
         self.path = path
         self.skipped = 0
+        self.end = start
+        self.is_unfinished = False
         self._wanted = wanted
         self._start = start
 
     def __iter__(self) -> Iterator[Line]:
         wanted = self._wanted
         for raw in self._raw_lines():
+            self.end += len(raw)
             # A line with no end may be half-written, and only parsing it tells.
             if wanted and raw.endswith(b"\n") and not wanted(raw):
                 continue
@@ -47,6 +51,10 @@ class Lines:
                 yield line
             elif raw.strip():
                 self.skipped += 1
+                if not raw.endswith(b"\n"):
+                    self.end -= len(raw)
+                    self.is_unfinished = True
+                    return
 
     def _raw_lines(self) -> Iterator[bytes]:
         if not os.path.isfile(self.path):  # opening a pipe would wait for ever
@@ -56,7 +64,7 @@ class Lines:
             mark = stream.read(3)
             if mark.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise MemkitError(f"the transcript {self.path} is UTF-16; save it as UTF-8")
-            stream.seek(self._start or (len(mark) if mark == codecs.BOM_UTF8 else 0))
+            self.end = stream.seek(self._start or (len(mark) if mark == codecs.BOM_UTF8 else 0))
             yield from stream
 
 

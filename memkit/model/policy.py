@@ -170,6 +170,14 @@ class Journal:
 
 
 @dataclass(frozen=True)
+class UsageLimits:
+    cache_break_percent: int
+    long_context_tokens: int
+    long_context_turns: int
+    read_days: int
+
+
+@dataclass(frozen=True)
 class Policy:
     router: Router
     active: Active
@@ -182,6 +190,7 @@ class Policy:
     checkpoints: Checkpoints
     consolidate: Consolidate
     instructions: Instructions
+    usage: UsageLimits
     context: Context
     sources: tuple[Source, ...]
     search: Search

@@ -12,6 +12,7 @@ Author = Literal["default", "user", "folder"]
 ONLY: dict[str, Author] = {
     "trusted_paths": "user",
     "journal": "user",
+    "usage.read_days": "user",
     "losses": "user",
     "schedule.max_reports": "user",
     "schedule.failure_command": "user",
