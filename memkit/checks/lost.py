@@ -3,6 +3,7 @@
 Entries that only pointed to files which are still there make one notice, however many they are.
 """
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -47,8 +48,7 @@ def _notes(notes: Sequence[NoteCopy]) -> Iterator[Finding]:
         return
     for note in notes:
         message = f"this note was deleted (noticed {note.gone})"
-        name = f'"{note.key}"' if " " in note.key else note.key
-        yield Finding("lost", "notice", note.key, 1, message, _fix(name))
+        yield Finding("lost", "notice", note.key, 1, message, _fix(shlex.quote(note.key)))
 
 
 def _facts(entries: Sequence[EntryCopy]) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memkit.model.entries import Piece
+from memkit.model.escaping import plain
 from memkit.model.folder import Folder
 from memkit.model.masking import mask
 from memkit.model.observations import entry_key
@@ -45,7 +46,7 @@ class EntryCopy(NamedTuple):
 
     @property
     def excerpt(self) -> str:
-        return shorten(mask(self.text).lstrip("-*+ "), 56)
+        return shorten(plain(mask(self.text)).lstrip("-*+ "), 60)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from memkit.model.entries import Piece
 from memkit.model.escaping import inline, label, plain
 from memkit.model.folder import Folder, files_named
 from memkit.model.markers import with_block
@@ -17,6 +18,8 @@ GENERAL = "general"
 _TOPIC_CHARS = 32
 _WHEN_CHARS = 100  # twelve of these load on every turn
 _NAME_CHARS, _MOST_NAMES = 46, 20
+# "Load for: Notes" gives an agent no reason to open a shard.
+_SAYING_NOTHING = frozenset({"notes", "memory", "memories", "entries", "misc", "other"})
 _WHEN_LINE = re.compile(r"[\s>*_-]*(?:when to (?:load|read)|load when)[*_ ]*[:：][*_ ]*(.+)", re.I)
 _PREFIX = re.compile(r"^(?:memory|index|shard)[-_.]", re.IGNORECASE)
 
@@ -84,11 +87,16 @@ def stated_in_shard(shard: Page) -> str:
 def _from_contents(page: Page) -> str:
     """Its largest sections, the newest of equals first, or else its newest entries."""
     newest_first = page.entries[::-1]
-    sizes = Counter(entry.headings[-1].words for entry in newest_first if entry.headings)
+    sizes = Counter(filter(None, map(_section, newest_first)))
     names = [label(words, _NAME_CHARS) for words, _ in sizes.most_common(_MOST_NAMES)]
-    loose = [entry for entry in newest_first if not entry.headings][:_MOST_NAMES]
+    loose = [entry for entry in newest_first if not _section(entry)][:_MOST_NAMES]
     names += [label(entry.text, _NAME_CHARS) for entry in loose]
     return _as_many_as_fit(list(dict.fromkeys(filter(None, names)))) or topic_of(page.family)
+
+
+def _section(entry: Piece) -> str:
+    words = entry.headings[-1].words if entry.headings else ""
+    return "" if words.casefold() in _SAYING_NOTHING else words
 
 
 def _as_many_as_fit(names: Sequence[str]) -> str:

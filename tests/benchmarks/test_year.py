@@ -14,6 +14,7 @@ def test_weeks_of_use_move_entries_to_shards_and_break_no_promise(tmp_path):
     days = list(live(scratch_machine(tmp_path), root, 10))
     assert len(days) == 10
     assert any("archive" in path.name for path in root.glob("MEMORY-*.md"))
+    assert "Load for: Notes" not in (root / "MEMORY.md").read_text(encoding="utf-8")
 
 
 def test_a_deleted_entry_ends_the_simulation(tmp_path):

@@ -90,6 +90,7 @@ def test_a_large_index_is_paged_and_its_pages_go_when_it_shrinks(memkit, folder)
     folder.write("INDEX-user.md", "My remark.\n" + folder.read("INDEX-user.md"))
     for path in folder.path.glob("project*"):
         path.unlink()
+    memkit("note", "restore", "--all", "--dismiss", "--dir", folder)
     assert after_index(memkit, folder) == []
     assert pages(folder) == ["INDEX-user.md", "INDEX.md"]
     assert folder.read("INDEX-user.md") == "My remark.\n" + INDEX.format("")
