@@ -7,7 +7,6 @@ from typing import NamedTuple
 from memkit.model.entries import Piece
 from memkit.model.escaping import plain
 from memkit.model.folder import Folder
-from memkit.model.masking import mask
 from memkit.model.observations import entry_key
 from memkit.model.page import Page
 from memkit.model.text import shorten
@@ -46,7 +45,7 @@ class EntryCopy(NamedTuple):
 
     @property
     def excerpt(self) -> str:
-        return shorten(plain(mask(self.text)).lstrip("-*+ "), 60)
+        return shorten(plain(self.text), 60)
 
 
 @dataclass(frozen=True)
