@@ -25,6 +25,11 @@ TEXT_SUFFIXES = frozenset(f".{kind}" for kind in _TEXT_KINDS.split())
 
 def imports_in(text: str) -> Iterator[str]:
     """Each target as written, in order. `text` has no frontmatter."""
+    return (target for target, _, _ in import_spans(text))
+
+
+def import_spans(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each target, and the offsets between which it is spelled."""
     if "@" not in text:
         return
     hidden = Hidden(text, 0)
@@ -42,7 +47,7 @@ def imports_in(text: str) -> Iterator[str]:
             if (bare := target.rstrip(_CLOSING_PUNCTUATION)).endswith(".md"):
                 target = bare  # the client forgives punctuation after no other kind of file
             if _IS_PATH.match(target) and not hidden.is_indented_code(mark.start()):
-                yield target
+                yield target, found.start(), found.start() + len(target) + target.count(" ")
 
 
 def imported_path(target: str, file: Path, home: Path) -> Path:

@@ -6,8 +6,10 @@ tests/client/test_instructions.py holds each rule here against the real client.
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from memkit.claude.approvals import project_record
 from memkit.claude.imports import imported_path, imports_in, is_text
 from memkit.claude.switches import read_switches
 from memkit.model.cap import visible_lines
@@ -28,6 +30,8 @@ class Loaded:
     source: str  # the whole file
     lines: tuple[tuple[int, str], ...]  # what the model gets, with line numbers
     imported_by: Path | None = None
+    hops: int = 0  # imports away from a file that loads by itself
+    is_rule: bool = False
 
     @property
     def text(self) -> str:
@@ -65,7 +69,8 @@ def read_instructions(path: Path, is_users: bool = False, by: Path | None = None
 class _Loader:
     def __init__(self, machine: Machine, start: Path) -> None:
         self._home = machine.home
-        self._excludes = read_switches(replace(machine, cwd=start)).excludes
+        self._machine = replace(machine, cwd=start)
+        self._excludes = read_switches(self._machine).excludes
         self._start = start
         self._seen: set[str] = set()
 
@@ -79,10 +84,10 @@ class _Loader:
         loaded = read_instructions(path, is_users, by)
         if not loaded or not loaded.text:
             return
-        yield loaded
+        yield replace(loaded, hops=hops)
         for target in imports_in(loaded.text):
             imported = imported_path(target, path, self._home)
-            if is_text(imported) and (is_users or self._is_inside(imported)):
+            if is_text(imported) and (is_users or self._is_inside(imported) or self._may_leave):
                 yield from self.file(imported, is_users, path, hops + 1)
 
     def rules(self, top: Path, is_users: bool) -> Iterator[Loaded]:
@@ -90,7 +95,14 @@ class _Loader:
             leads_away = Path(os.path.realpath(path)) != path and not self._is_inside(path)
             if leads_away and not is_users:
                 continue
-            yield from (each for each in self.file(path, is_users) if not _is_scoped(each.source))
+            for each in self.file(path, is_users):
+                if not is_scoped(each.source):
+                    yield replace(each, is_rule=not each.imported_by)
+
+    @cached_property
+    def _may_leave(self) -> bool:
+        """Whether the user has allowed this project's imports from outside it."""
+        return project_record(self._machine).get("hasClaudeMdExternalIncludesApproved") is True
 
     def _rule_files(self, top: Path) -> Iterator[Path]:
         pending = [top]
@@ -128,7 +140,7 @@ def _children(folder: Path) -> list[Path]:
         return []
 
 
-def _is_scoped(source: str) -> bool:
+def is_scoped(source: str) -> bool:
     """A rule with `paths:` waits until a matching file is read, unless they match everything."""
     header = read_frontmatter(source.removeprefix("\ufeff").replace("\r\n", "\n"))
     for field in header.fields if header else ():

@@ -1,0 +1,30 @@
+"""The client's private file, which holds the user's servers and answers to its questions."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from memkit.claude.projects import project_root
+from memkit.system.machine import Machine
+
+
+def private_file(machine: Machine) -> Path:
+    is_moved = machine.env.get("CLAUDE_CONFIG_DIR")
+    return (machine.claude_dir if is_moved else machine.home) / ".claude.json"
+
+
+def read_private(machine: Machine) -> dict[str, Any]:
+    """It has no size limit, unlike a settings file: it grows with every project."""
+    try:
+        return as_object(json.loads(private_file(machine).read_bytes()))
+    except (OSError, ValueError, RecursionError):
+        return {}
+
+
+def project_record(machine: Machine) -> dict[str, Any]:
+    projects = as_object(read_private(machine).get("projects"))
+    return as_object(projects.get(project_root(machine.cwd).as_posix()))
+
+
+def as_object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
