@@ -15,6 +15,7 @@ _WORDS = (
 )
 _TOOLS = {"Read": 30, "Bash": 35, "Grep": 10, "Edit": 20, "Write": 5}
 _PROJECT = "/home/user/project"
+_MODEL = "claude-sonnet-4-5-20250929"
 
 
 def write_transcript(path: Path, megabytes: float, seed: int = 0) -> None:
@@ -74,7 +75,7 @@ def _assistant(name: str, block: Line) -> Line:
         "output_tokens": 150,
         "cache_creation": {"ephemeral_5m_input_tokens": 300, "ephemeral_1h_input_tokens": 0},
     }
-    message = {"id": f"msg_{name}", "type": "message", "role": "assistant", "model": "a-model"}
+    message = {"id": f"msg_{name}", "type": "message", "role": "assistant", "model": _MODEL}
     return {"message": message | {"content": [block], "usage": usage}, "type": "assistant"}
 
 

@@ -11,6 +11,7 @@ from memkit.model.plan import Plan
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
 from memkit.store.read import read_folder
+from memkit.store.reads import gather_reads
 from memkit.store.runner import Outcome, run_plan
 from memkit.upkeep.adopt import adopt
 from memkit.upkeep.generate import generate, plan_between
@@ -44,7 +45,11 @@ def index_folder(
 def tidy_folder(
     location: Location, *, dry_run: bool = False, wait: float = 30.0, copy_all: bool = True
 ) -> Outcome[Kept]:
+    # A caller that cannot wait long for the lock, such as a hook, cannot wait for this either.
+    reads = gather_reads(location, remember=not dry_run, seconds=wait / 2)
+
     def step(folder: Folder, clocks: Clocks) -> Kept:
+        clocks = replace(clocks, reads=reads)
         tidied = tidy(folder, clocks)
         return Kept(folder, tidied.folder, clocks, tidied.moves)
 

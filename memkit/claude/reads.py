@@ -16,9 +16,8 @@ _OWN_COMMAND = re.compile(r"\bmemkit\s+resume\b")
 _FOLDER = re.compile(r"^Folder: (.+)$", re.MULTILINE)
 _SHOWN = re.compile(
     r"""
-    ^ (?: Handoff:[ ]                       # what `resume` quotes
-        | (?:\#+[ ])? (?:Name|Query) [ ]" .* \n+  # a note asked for, or a query's best note
-          (?:[\#=-]+[ ])?
+    ^ (?: Handoff:[ ]                              # what `resume` quotes
+        | \#[ ] (?:Name|Query) [ ] .* \n\n \#\#[ ]  # a note asked for, or a query's best hit
       ) (.+?\.md) (?: [ ]\( | $ )
     """,
     re.MULTILINE | re.VERBOSE,

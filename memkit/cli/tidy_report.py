@@ -24,6 +24,7 @@ _CAUSES = {
     "cap": "to make room",
     "archive": "idle in a shard",
     "shard-size": "from a shard too large for one read",
+    "in-use": "in use again",
 }
 
 
@@ -87,6 +88,8 @@ def _why(move: Move, clocks: Clocks) -> str:
     rank, used = move.leaver.rank, move.leaver.used
     if move.leaver.cause == "shard-size":
         return "past the limit"
+    if used and move.leaver.cause == "in-use":
+        return f"read on {used.day}; was in {move.leaver.page.path}"
     if used and (rank in (Rank.IDLE, Rank.RECENT) or move.leaver.cause == "archive"):
         return f"idle {count(clocks.idle_days(used), 'day')} ({used.day}, {used.source})"
     return "undated" if rank == Rank.RECENT else rank.name.lower()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from memkit.model.folder import Folder
 from memkit.model.note import Note
 from memkit.model.observations import Observations, entry_key
 from memkit.model.page import Page
+from memkit.model.reads import Reads
 
 _VERIFYING_KEYS = ("verified", "modified", "updated", "date")
 
@@ -38,6 +39,7 @@ class Clocks:
     today: date
     observations: Observations
     commit_dates: Callable[[], Mapping[str, date]]  # asked only when a last edit is needed
+    reads: Reads = field(default_factory=Reads)
 
     def idle_days(self, dated: Dated) -> int:
         return max((self.today - dated.day).days, 0)
@@ -51,10 +53,16 @@ class Clocks:
 
     def note_used(self, path: str) -> Dated | None:
         if handoff := self.folder.handoffs.get(path):
-            return None if handoff.automated else latest(_fields(handoff))
+            return latest([*([] if handoff.automated else _fields(handoff)), self.read(path)])
         if note := self.folder.notes.get(path):
-            return latest([*_fields(note), self._handed_off.get(path), self._edits.get(path)])
+            others = (self.read(path), self._handed_off.get(path), self._edits.get(path))
+            return latest([*_fields(note), *others])
         return None
+
+    def read(self, path: str) -> Dated | None:
+        """None says only that no read is on record, never that the file is unused."""
+        day = self.reads.last(path)
+        return Dated(day, "last read") if day else None
 
     def verified(self, path: str) -> Dated | None:
         """Reading a note, or linking it, never moves this clock."""

@@ -11,6 +11,7 @@ from memkit.model.errors import MemkitError
 from memkit.model.folder import Folder
 from memkit.model.observations import Observations, observe
 from memkit.store.location import Location
+from memkit.store.reads import load_reads
 from memkit.system.files import write_atomically
 from memkit.system.git import commit_dates
 
@@ -21,7 +22,8 @@ _FILE = "observations.json"
 def read_clocks(location: Location, folder: Folder) -> Clocks:
     today = location.machine.today
     observations = observe(_load(location), folder, today)
-    return Clocks(folder, today, observations, partial(commit_dates, location.root))
+    committed = partial(commit_dates, location.root)
+    return Clocks(folder, today, observations, committed, load_reads(location))
 
 
 def record(location: Location, observations: Observations) -> None:

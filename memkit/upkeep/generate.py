@@ -1,6 +1,7 @@
 """Bring all generated text up to date, and turn the difference between two folders into a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from memkit.model.folder import Folder
 from memkit.model.page import ROUTER, Page, Unwritable
@@ -8,6 +9,7 @@ from memkit.model.plan import Change, Plan
 from memkit.upkeep.header import with_best_header
 from memkit.upkeep.index import index_path, with_index
 from memkit.upkeep.shards import with_opening
+from memkit.upkeep.splice import put, take
 
 _REASONS = {
     "router": "the router",
@@ -61,12 +63,37 @@ def plan_between(before: Folder, after: Folder) -> Plan:
         for page in sorted(after.pages.values(), key=order)
         if not (old := before.pages.get(page.path)) or old.raw != page.raw
     ]
+    written = _router_before_its_sources(before, after, written)
     removed = [
         Change(before.root / path, page.raw, None, f"{_REASONS[page.role]} page, now empty")
         for path, page in sorted(before.pages.items())
         if path not in after.pages
     ]
     return (*written, *removed)
+
+
+def _router_before_its_sources(before: Folder, after: Folder, plan: list[Change]) -> list[Change]:
+    """A page that gives an entry back to the router keeps it until the router is written."""
+    if not before.router or not after.router or before.router.raw == after.router.raw:
+        return plan
+    changed = [
+        (old, new)
+        for old in before.pages_of("shard", "archive")
+        if (new := after.pages.get(old.path)) and new.raw != old.raw
+    ]
+    gained = _identities(after.router) - _identities(before.router) if changed else set()
+    interim: dict[Path, bytes] = {}
+    for old, new in changed if gained else ():
+        given = gained - _identities(new)
+        if entries := [entry for entry in old.entries if entry.identity in given]:
+            interim[after.root / old.path] = new.with_text(put(new, take(old, entries)[1])).raw
+    first = [replace(c, after=interim[c.path]) if c.path in interim else c for c in plan]
+    last = [replace(c, before=interim[c.path]) for c in plan if c.path in interim]
+    return [change for change in first if change.before != change.after] + last
+
+
+def _identities(page: Page) -> set[str]:
+    return {entry.identity for entry in page.entries}
 
 
 def _descending(path: str) -> str:

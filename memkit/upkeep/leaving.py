@@ -18,7 +18,7 @@ from memkit.upkeep.kinds import Judged, Rank, is_active_heading, judge
 from memkit.upkeep.shards import decays
 from memkit.upkeep.splice import take
 
-Cause = Literal["decay", "active-list", "cap", "archive", "shard-size"]
+Cause = Literal["decay", "active-list", "cap", "archive", "shard-size", "in-use"]
 
 
 @dataclass(frozen=True)

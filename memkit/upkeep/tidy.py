@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from memkit.model.clocks import Clocks
 from memkit.model.entries import Piece
 from memkit.model.folder import Folder
-from memkit.model.page import Page, Role
+from memkit.model.page import ROUTER, Page, Role
 from memkit.upkeep.delivery import deliver, overflow
 from memkit.upkeep.generate import generate
 from memkit.upkeep.kinds import Rank
@@ -17,6 +17,7 @@ from memkit.upkeep.leaving import (
     leaving_router,
     leaving_shards,
 )
+from memkit.upkeep.returning import bring_back
 from memkit.upkeep.routing import route
 from memkit.upkeep.splice import Parcel, take
 
@@ -45,6 +46,9 @@ def tidy(folder: Folder, clocks: Clocks) -> Tidied:
             acting = acting or is_too_full(folder, router)
             leavers = leaving_router(folder, router, clocks, acting=acting)
             folder = _to_shards(folder, leavers, clocks, moves)
+        if len(moves) == before:
+            folder, returned = bring_back(folder, clocks, acting=acting)
+            moves += [Move(leaver, ROUTER) for leaver in returned]
         if len(moves) == before:
             return Tidied(generate(folder).folder, tuple(moves))
 
