@@ -32,8 +32,8 @@ class Opened:
     pending: dict[str, tuple[int, list[str], bool]] = field(default_factory=dict)
     quarters: set[int] = field(default_factory=set)  # in which the model was at work
 
-    def awaited(self) -> tuple[bytes, ...]:
-        return tuple(call.encode("utf-8", "replace") for call in self.pending)
+    def awaited(self) -> list[bytes]:
+        return [call.encode("utf-8", "replace") for call in self.pending]
 
     def add(self, line: Line) -> None:
         kind = line.get("type")
@@ -56,7 +56,7 @@ class Opened:
         elif name == "Bash":
             command = string(given.get("command"))
             files, is_own = files_shown(command, cwd), bool(_OWN_COMMAND.search(command))
-        else:
+        elif name.startswith("mcp__"):
             is_own = bool(_OWN_TOOL.fullmatch(name))
         if (files or is_own) and (call := string(block.get("id"))):
             self.pending[call] = (quarter, files, is_own)

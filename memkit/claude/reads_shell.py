@@ -17,6 +17,8 @@ _LONGEST_COMMAND = 4_000
 
 def files_shown(command: str, cwd: str) -> list[str]:
     """Each is absolute or starts with `~`, unless `cwd` is unknown."""
+    if ".md" not in command.lower():
+        return []
     variables = {"HOME": "~"}
     files: list[str] = []
     for words in _simple_commands(command):
@@ -60,7 +62,7 @@ def _simple_commands(command: str) -> Iterator[list[str]]:
 
 def _tokens(command: str) -> list[str]:
     text = _HEREDOC.sub("", command).replace("\\\n", " ")
-    if len(text) > _LONGEST_COMMAND or ".md" not in text.lower():
+    if len(text) > _LONGEST_COMMAND:
         return []
     lexer = shlex.shlex(text, posix=True, punctuation_chars=_OPERATORS)
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""

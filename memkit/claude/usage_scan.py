@@ -95,7 +95,8 @@ class _Sieve:
         found = _OWN_TYPE.match(raw)
         if not found or found[1].decode() not in _WITHOUT_CALLS or not raw.endswith(b"}\n"):
             return True
-        return any(mark in raw for tally in self.tallies for mark in tally.awaited())
+        marks = [mark for tally in self.tallies for mark in tally.awaited()]
+        return bool(marks) and any(mark in raw for mark in marks)
 
 
 def _seam(path: Path, end: int) -> int:

@@ -86,7 +86,9 @@ def _router_before_its_sources(before: Folder, after: Folder, plan: list[Change]
     for old, new in changed if gained else ():
         given = gained - _identities(new)
         if entries := [entry for entry in old.entries if entry.identity in given]:
-            interim[after.root / old.path] = new.with_text(put(new, take(old, entries)[1])).raw
+            both = new.with_text(put(new, take(old, entries)[1]))
+            receives = _identities(new) - _identities(old)
+            interim[after.root / old.path] = both.raw if receives else old.raw
     first = [replace(c, after=interim[c.path]) if c.path in interim else c for c in plan]
     last = [replace(c, before=interim[c.path]) for c in plan if c.path in interim]
     return [change for change in first if change.before != change.after] + last
