@@ -2,7 +2,7 @@
 
 import typer
 
-from memkit.cli import note_mark, note_move, note_new, note_restore
+from memkit.cli import note_mark, note_move, note_new, note_restore, note_split
 
 note = typer.Typer(
     help="Write, verify, pin, retire, rename, merge and restore notes.\n\n"
@@ -18,3 +18,4 @@ note.command()(note_mark.retire)
 note.command()(note_move.mv)
 note.command()(note_move.merge)
 note.command()(note_restore.restore)
+note.command()(note_split.split)

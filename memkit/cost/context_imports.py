@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memkit.claude.imports import imported_path, import_spans, is_text
+from memkit.claude.imports import import_spans, imported_path, is_text
 from memkit.claude.loading import MAX_HOPS
 from memkit.cost.context import Part
 from memkit.cost.context_survey import Start

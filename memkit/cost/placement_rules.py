@@ -26,7 +26,7 @@ def check(start: Start) -> Iterator[Finding]:
         return
     loaded = [_terms(entry.text) for part in start.files for entry in part.page.entries]
     for path, found in (*_in_notes(start, folder), *_in_shards(start, folder)):
-        if unsaid := [each for each in found if not _is_said(each, loaded)]:
+        if unsaid := [each for each in found if _is_missed(each, loaded)]:
             quoted = shorten(unsaid[0].sentence, 100)
             message = f'"{quoted}" is no rule until this file is read'
             fix = "if it always holds, say it in one line of CLAUDE.md or the router"
@@ -75,9 +75,12 @@ def _in_shards(start: Start, folder: Folder) -> Iterator[tuple[str, list[Prohibi
         yield page.path, list(prohibitions(standing, policy.context.prohibition_words))
 
 
-def _is_said(prohibition: Prohibition, loaded: list[set[str]]) -> bool:
-    terms = _terms(prohibition.sentence.removeprefix("How to apply:"))
-    return any(len(terms & entry) >= _SHARED * len(terms) for entry in loaded)
+def _is_missed(prohibition: Prohibition, loaded: list[set[str]]) -> bool:
+    """One that opens with its condition is for that occasion, and can wait for it."""
+    sentence = prohibition.sentence.removeprefix("How to apply:").strip()
+    terms = _terms(sentence)
+    is_said = any(len(terms & entry) >= _SHARED * len(terms) for entry in loaded)
+    return not is_said and not sentence.startswith(("When ", "If "))
 
 
 def _terms(text: str) -> set[str]:

@@ -14,7 +14,8 @@ _RUN = re.compile(
     | (?P<marks> [!-/:-@\[-`{-~]+ )
     | (?P<space> \s{2,} | [\n\t] )  # a single space is part of the next token
     | (?P<kana> [\u3001-\u30ff\uff00-\uffef]+ )
-    | (?P<han> [\u3400-\u9fff\uac00-\ud7af]+ )  # and Hangul
+    | (?P<han> [\u3400-\u9fff]+ )
+    | (?P<hangul> [\uac00-\ud7af]+ )
     | (?P<letters> [\x80-\u052f]+ )  # accented Latin, Greek and Cyrillic
     | (?P<astral> [\U00010000-\U0010ffff]+ )
     | (?P<other> \S )
@@ -26,8 +27,9 @@ _CHARACTERS_A_TOKEN = {
     "digits": 2.5,
     "marks": 2.5,
     "space": 16.0,
-    "kana": 1.2,
-    "han": 0.8,
+    "kana": 1.1,
+    "han": 1.0,
+    "hangul": 0.8,
     "letters": 2.0,
     "astral": 0.4,
     "other": 1.0,

@@ -9,7 +9,7 @@ from memkit.model.entries import Piece
 from memkit.model.policy import Words
 
 _SENTENCE = re.compile(r"(?:[^.!?。\n]|[.!?](?![*_]*\s)|\n(?![ \t]*(?:[-*+|]|\d+\.)\s))+")
-_LEAD = r"(?:^[\W\d_]*|[:;—–][\s*_]*|\b(?:you|we|and|but|so|please)\s+)"
+_LEAD = r"(?:^[\W\d_]*|[:;—–][\s*_]*|\b(?:you|we|please)\s+)"
 _CODE = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”")
 
 

@@ -1,0 +1,79 @@
+"""Keep links and imports leading where they led when lines move from one file to others."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+from memkit.claude.imports import import_spans
+from memkit.editing.sites import spliced
+from memkit.model import escaping
+from memkit.model.links import Span, is_url, scan_spans
+from memkit.model.page import Page
+from memkit.model.text import split_lines
+
+_ANCHOR = re.compile(r"#([^\s)>]+)")
+_Edit = tuple[tuple[int, int], str]
+
+
+def divided(page: Page, file: Path, homes: Mapping[int, Path]) -> dict[Path, str]:
+    """The text of each file, `file` too. `homes` is where each line that moves goes, by index."""
+    texts = {}
+    spans = scan_spans(page.text)
+    for home in dict.fromkeys((*homes.values(), file)):
+        edits = dict((*_links(page, spans, file, home, homes), *_imports(page, file, home)))
+        lines = split_lines(spliced(page.text, edits))
+        own = [at for at in range(len(lines)) if homes.get(at, file) == home]
+        # `[text][label]` needs its definition in the same file, so that line is copied.
+        needed = {
+            page.text.count("\n", 0, span.begin)
+            for span in spans
+            if homes.get(span.link.line - 1, file) == home
+        }
+        text = "".join(lines[at] for at in own)
+        if copied := [lines[at] for at in sorted(needed.difference(own))]:
+            newline = "\r\n" if "\r\n" in page.text else "\n"
+            text += newline * (1 if text.endswith("\n") else 2) + "".join(copied)
+        texts[home] = text
+    return texts
+
+
+def _links(
+    page: Page, spans: list[Span], file: Path, home: Path, homes: Mapping[int, Path]
+) -> Iterator[_Edit]:
+    headings = [piece for piece in reversed(page.pieces) if piece.kind in ("heading", "title")]
+    places = {anchor(piece.words): homes.get(piece.start, file) for piece in headings}
+    for link, begin, end in spans:
+        if link.syntax != "markdown" or is_url(link.target) or link.target.startswith(("/", "~")):
+            continue
+        if link.target:
+            if home.parent != file.parent:
+                path = _relative(file.parent / link.target, home) + "/" * link.target.endswith("/")
+                yield (begin, end), _destination(path)
+        elif found := _ANCHOR.match(page.text, end):
+            place = places.get(unquote(found[1]).lower(), file)
+            if place != home:
+                yield (begin, end), _destination(_relative(place, home))
+
+
+def _imports(page: Page, file: Path, home: Path) -> Iterator[_Edit]:
+    for target, begin, end in import_spans(page.text) if home.parent != file.parent else ():
+        # What names no file is a handle or a package, and stays as it is.
+        if not target.startswith(("/", "~/")) and os.path.isfile(file.parent / target):
+            yield (begin, end), _relative(file.parent / target, home).replace(" ", "\\ ")
+
+
+def anchor(title: str) -> str:
+    return re.sub(r"[^\w -]", "", escaping.plain(title).lower()).replace(" ", "-")
+
+
+def _relative(target: Path, home: Path) -> str:
+    try:
+        return Path(os.path.relpath(target, home.parent)).as_posix()
+    except ValueError:  # on another Windows drive
+        return target.as_posix()
+
+
+def _destination(path: str) -> str:
+    return escaping.link("", path).removeprefix("[](").removesuffix(")")
