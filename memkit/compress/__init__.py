@@ -1,0 +1,1 @@
+"""Shortening long tool output."""

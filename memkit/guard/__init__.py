@@ -1,0 +1,1 @@
+"""Keeping protected files and their secrets out of the context."""
