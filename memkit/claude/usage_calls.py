@@ -56,7 +56,7 @@ def largest(first: Call, second: Call) -> Call:
     """One message seen twice. An early line may hold the counts of a reply still streaming."""
     if first == second:
         return first
-    fresh, short, long, read, output = map(max, first[FIRST_COUNT:], second[FIRST_COUNT:])
+    fresh, short, long, read, output = map(max, zip(first[3:], second[3:], strict=True))
     written = max(first[4] + first[5], second[4] + second[5])  # one line may lack the split
     return first[0], first[1], first[2], fresh, min(short, written - long), long, read, output
 

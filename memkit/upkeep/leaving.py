@@ -12,6 +12,8 @@ from memkit.model.entries import Piece
 from memkit.model.folder import Folder
 from memkit.model.observations import entry_key
 from memkit.model.page import Page
+from memkit.model.policy import Policy
+from memkit.model.text import units
 from memkit.upkeep.fill import reaches, within
 from memkit.upkeep.header import full_header, short_header, with_header
 from memkit.upkeep.kinds import Judged, Rank, is_active_heading, judge
@@ -19,6 +21,7 @@ from memkit.upkeep.shards import decays
 from memkit.upkeep.splice import take
 
 Cause = Literal["decay", "active-list", "cap", "archive", "shard-size", "in-use"]
+_MOST_OF_CAP = 0.02  # a longer entry displaces no rule
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,20 @@ def leaving_router(
     chosen = scale.shed(of(Rank.RETIRED, Rank.IDLE, Rank.UNDATED), cap.target_percent, full)
     # Where pinned text rules the usual mark out, hide no more than the cap itself demands.
     lightest = scale.load([one.entry for one in of(Rank.RECENT, Rank.STANDING)], short)
+    newest = _newest_work(of(Rank.RECENT), folder.policy)
     for percent, header in ((cap.recent_percent, full), (100, short)):
         if within(lightest, percent, cap):
-            chosen += scale.shed(of(Rank.RECENT), percent, header)
-            chosen += scale.shed(of(Rank.STANDING), percent, short)
+            chosen += scale.shed([r for r in of(Rank.RECENT) if r not in newest], percent, header)
+            chosen += scale.shed([*of(Rank.STANDING), *newest], percent, short)
             break
     return leavers + [Leaver(router, one.entry, "cap", one.rank, one.used) for one in chosen]
+
+
+def _newest_work(recent: Sequence[Judged], policy: Policy) -> list[Judged]:
+    """Standing entries never decay, so over a year they would otherwise empty the active list."""
+    share = policy.router.max_units * _MOST_OF_CAP
+    listed = [one for one in recent if one.active_list and units(one.entry.text) <= share]
+    return listed[-policy.active.kept :]
 
 
 def is_too_full(folder: Folder, router: Page) -> bool:

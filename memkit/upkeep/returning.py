@@ -15,18 +15,17 @@ from memkit.upkeep.shards import decays
 from memkit.upkeep.splice import Parcel, put, take
 
 
-def bring_back(folder: Folder, clocks: Clocks, *, acting: bool) -> tuple[Folder, list[Leaver]]:
+def bring_back(folder: Folder, clocks: Clocks) -> tuple[Folder, list[Leaver]]:
     """Latest read first, while the router and its active list stay within their targets.
 
-    Nothing leaves a router that is within both, so no entry bounces. With `acting`, idle and
-    undated entries are leaving anyway, and more of them may go to make the room.
+    Nothing leaves a router that is within both, so no entry bounces. A tidied router sits at its
+    target, so retired, idle and undated entries count as room: the caller must then shed them.
     """
     router = folder.router
     wanted = _in_use(folder, clocks) if router and clocks.reads.calls else []
     if not router or not wanted:
         return folder, []
-    judged = judge(folder, router, clocks) if acting else []
-    spare = {one.entry.identity for one in judged if one.rank < Rank.RECENT}
+    spare = {one.entry.identity for one in judge(folder, router, clocks) if one.rank < Rank.RECENT}
     listed = {path for entry in router.entries for path in folder.targets(router, entry)}
     pages, returned = dict(folder.pages), list[Leaver]()
     for leaver in wanted:

@@ -47,7 +47,8 @@ def tidy(folder: Folder, clocks: Clocks) -> Tidied:
             leavers = leaving_router(folder, router, clocks, acting=acting)
             folder = _to_shards(folder, leavers, clocks, moves)
         if len(moves) == before:
-            folder, returned = bring_back(folder, clocks, acting=acting)
+            folder, returned = bring_back(folder, clocks)
+            acting = acting or bool(returned)
             moves += [Move(leaver, ROUTER) for leaver in returned]
         if len(moves) == before:
             return Tidied(generate(folder).folder, tuple(moves))

@@ -72,6 +72,16 @@ def test_a_full_active_list_takes_nothing_back(home, sharded, memkit):
     assert moves(memkit, sharded) == []
 
 
+def test_an_entry_in_use_takes_the_place_of_an_idle_one(home, folder, memkit):
+    folder.write("memkit.yaml", "router: {max_lines: 40}\n")
+    folder.write("MEMORY.md", "## Work\n" + listed(folder, "old", 40, OLD))
+    memkit("tidy", folder)
+    session(home, *opened(folder.path / "old0.md"))
+    assert [cause for _, cause in moves(memkit, folder)] == ["in-use", "cap"]
+    assert "- [old0](old0.md)" in folder.read("MEMORY.md")
+    assert moves(memkit, folder) == []
+
+
 def test_a_returning_entry_is_in_some_file_after_every_step(home, sharded, memkit):
     more = listed(sharded, "stale", 1, OLD)
     sharded.note("stale0", type="project", status="retired")
