@@ -141,6 +141,8 @@ def _checked(location: Location, agent: Agent, number: int) -> Day:
     faults += [f"{n} is unreachable" for n in agent.notes if f"{n}.md" not in drift.survey.reached]
     if _RULE not in folder.pages[ROUTER].lines:
         faults.append("the standing rule left the router")
+    if not drift.survey.active:
+        faults.append("the active list is empty")
     day = _measured(location, number, len(folder.pages[ROUTER].lines), len(pages))
     bounds = location.policy.journal
     plans = len(journal.record_homes(location))

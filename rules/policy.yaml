@@ -21,6 +21,8 @@ active:
   not_headings: [Active Directory, Active Record, Active Storage, Active Job, Active Support]
   # Entries beyond this many leave the list.
   target: 15
+  # This many of its newest entries stay even when standing entries have to leave the router.
+  kept: 5
 
 decay:
   # An entry unused for this many days is idle.

@@ -26,7 +26,7 @@ def _drift(location: Location) -> Result:
     from memkit.api.checking import check_folder
     from memkit.cli.drift_report import drift_report
 
-    drift = check_folder(location)
+    drift = check_folder(location, copy_all=True)
     record_growth(location, drift.survey.folder)
     report = drift_report(location, drift, {}, quiet=False, strict=False, everything=True)
     return _result(report, tally(drift.findings))

@@ -86,7 +86,7 @@ def _tidy(location: Location) -> str:
     from memkit.api.keeping import tidy_folder
 
     try:
-        outcome = tidy_folder(location, wait=_LOCK_SECONDS)
+        outcome = tidy_folder(location, wait=_LOCK_SECONDS, copy_all=False)
     except OutOfTime:
         _leave_for_today(location)
         raise

@@ -22,6 +22,7 @@ class Active:
     headings: Words
     not_headings: Words
     target: int
+    kept: int
 
 
 @dataclass(frozen=True)

@@ -51,3 +51,10 @@ def test_beside_much_pinned_text_recent_entries_leave_only_for_the_cap(folder):
     router = bullets("2030-06-14", 10) + "## Pinned\n" + bullets("fixed", 92)
 
     assert len(leaving(folder, router)) == 10 + 93 + 1 - 100
+
+
+def test_standing_entries_do_not_crowd_the_newest_work_out_of_the_active_list(folder):
+    active = "".join(f"- 2030-06-{day:02} work\n" for day in range(5, 13))
+    gone = [line for line, _ in leaving(folder, f"## Active\n{active}## R\n{bullets('NEVER', 95)}")]
+
+    assert gone == [2, 3, 4, *range(11, 24)]
