@@ -94,7 +94,7 @@ def _tidy(location: Location) -> str:
     if outcome.id is None:
         return ""
     cap, moves = location.policy.router, outcome.value.moves
-    moved = f"moved {count(len(moves), 'entry', 'entries')} whole to shards or archives"
+    moved = f"moved {count(len(moves), 'entry', 'entries')}, each whole"
     return (
         f"memkit tidied {location.root}: {moved if moves else 'updated the index'}."
         f" MEMORY.md is now at {describe(measure(_router(location), cap), cap)}."
