@@ -181,6 +181,32 @@ search:
   qdrant_url: ""
   qdrant_key_env: ""
 
+compress:
+  # The hook leaves shorter output alone: about 3,000 tokens. At least 2000.
+  threshold_chars: 12000
+  # Routine lines are left out until the text is this short. Errors and warnings never are.
+  target_chars: 4000
+  # Lines that are always kept at each end, and around each error, warning or failing test.
+  head_lines: 10
+  tail_lines: 20
+  context_lines: 3
+  # The tools whose output the hook shortens, such as "mcp__ci__*". Never Read, Write or Edit.
+  tools: [Bash]
+  # The newest originals within all three bounds are kept. Only your own config may set these.
+  max_count: 200
+  max_days: 7
+  max_bytes: 100000000
+  # Only your own config may set the rest.
+  # An OpenAI-compatible base URL that summarises what was left out, and the variable with its key.
+  endpoint: ""
+  api_key_env: ""
+  # Empty: the endpoint's only model.
+  model: ""
+  # The text in one request. It must fit the model's context, at about 2 characters a token.
+  chunk_chars: 6000
+  # For all the model's calls together. The hook allows less if its own time is shorter.
+  model_seconds: 60
+
 # A link that names no note or source file is classed by the first of these that it matches.
 links:
   tickets: ["[A-Z][A-Z]*-[0-9]", "[A-Z][A-Z]*-[0-9]*[0-9]", "#[0-9]*"]

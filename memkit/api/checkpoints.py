@@ -12,6 +12,7 @@ from memkit.continuity import digest
 from memkit.continuity.checkpoint_store import Record, Stored
 from memkit.model.errors import MemkitError
 from memkit.model.text import shorten
+from memkit.system import agent_files
 
 if TYPE_CHECKING:
     from memkit.claude.delivery import Reached
@@ -91,7 +92,7 @@ def store_summary(
     found = store.load(store.path_of(location.root, session_id, agent_id))
     if found and summary.strip():
         heading = f"# The client's summary, {location.machine.now:%Y-%m-%d %H:%M %z}"
-        store.write(store.summary_of(found.path), f"{heading}\n\n{mask(summary)}\n")
+        agent_files.write(store.summary_of(found.path), f"{heading}\n\n{mask(summary)}\n")
     return found.path if found else None
 
 

@@ -21,7 +21,7 @@ def files_shown(command: str, cwd: str) -> list[str]:
         return []
     variables = {"HOME": "~"}
     files: list[str] = []
-    for words in _simple_commands(command):
+    for words in simple_commands(command):
         name, *arguments = (_expanded(word, variables) for word in words)
         if assigned := _ASSIGNMENT.fullmatch(name):
             variables[assigned[1]] = assigned[2]
@@ -45,7 +45,7 @@ def _expanded(word: str, variables: dict[str, str]) -> str:
     return expanded[:_LONGEST_COMMAND]
 
 
-def _simple_commands(command: str) -> Iterator[list[str]]:
+def simple_commands(command: str) -> Iterator[list[str]]:
     """The words of each, without the files that it writes."""
     words: list[str] = []
     is_target = False

@@ -106,7 +106,8 @@ def _previewed(transcript: Path, folder: Path | None) -> Report:
 
 
 def _data(location: "Location", found: "Stored") -> dict[str, object]:
-    from memkit.continuity.checkpoint_store import is_plain, summary_of
+    from memkit.continuity.checkpoint_store import summary_of
+    from memkit.system.agent_files import is_plain
 
     summary = summary_of(found.path)
     return {

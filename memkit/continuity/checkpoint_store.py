@@ -5,19 +5,17 @@ SessionStart imports this, so it imports little.
 
 import contextlib
 import json
-import os
 import re
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from memkit.model.errors import MemkitError
-from memkit.system.files import PRIVATE_FOLDER, make_folders, write_atomically
+from memkit.system.agent_files import agent_folder, is_plain, prepare, write
 
 FORMAT = 1
 _PLAIN_ID = r"[a-z0-9][a-z0-9-]{7,63}"
 _MAX_RECORD_BYTES = 1_000_000
-_IGNORE_ALL = b"*\n"
 
 
 class Record(NamedTuple):
@@ -51,13 +49,7 @@ class NewerFormat(MemkitError):
 
 
 def folder_of(root: Path) -> Path:
-    folder = root / ".memkit" / "checkpoints"
-    for each in (folder.parent, folder):
-        if os.path.lexists(each) and os.path.realpath(each) != os.path.join(
-            os.path.realpath(each.parent), each.name
-        ):
-            raise MemkitError(f"{each} is a symlink, which checkpoints never follow; remove it")
-    return folder
+    return agent_folder(root, "checkpoints")
 
 
 def path_of(root: Path, session_id: str, agent_id: str = "") -> Path:
@@ -99,15 +91,9 @@ def stored(root: Path) -> list[Stored]:
 
 def save(path: Path, text: str, record: Record) -> None:
     """The text goes first, so a record never describes more than its file holds."""
-    _prepare(path.parent)
+    prepare(path.parent)
     write(path, text)
     write(path.with_suffix(".json"), json.dumps({"format": FORMAT, **record._asdict()}))
-
-
-def write(path: Path, text: str) -> None:
-    if not is_plain(path):
-        path.unlink(missing_ok=True)  # a symlink or a pipe would be written through
-    write_atomically(path, text.encode("utf-8", "replace"))
 
 
 def prune(root: Path, latest: Path, now: datetime, max_count: int, max_days: int) -> None:
@@ -120,23 +106,6 @@ def prune(root: Path, latest: Path, now: datetime, max_count: int, max_days: int
         with contextlib.suppress(OSError):
             for file in (summary_of(path), path, path.with_suffix(".json")):
                 file.unlink(missing_ok=True)
-
-
-def is_plain(path: Path) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)
-
-
-def _prepare(folder: Path) -> None:
-    make_folders(folder)
-    if folder.stat().st_mode & 0o077:
-        with contextlib.suppress(OSError):  # some file systems have no modes
-            folder.chmod(PRIVATE_FOLDER)
-    if not os.path.lexists(folder.parent / ".gitignore"):
-        write_atomically(folder.parent / ".gitignore", _IGNORE_ALL)
-    # The one above may have come with a clone and ignore nothing.
-    own = folder / ".gitignore"
-    if not is_plain(own) or own.read_bytes() != _IGNORE_ALL:
-        write(own, _IGNORE_ALL.decode())
 
 
 def _file_name(given: str) -> str:

@@ -140,6 +140,24 @@ class Search:
 
 
 @dataclass(frozen=True)
+class Compress:
+    threshold_chars: int
+    target_chars: int
+    head_lines: int
+    tail_lines: int
+    context_lines: int
+    tools: Words
+    max_count: int
+    max_days: int
+    max_bytes: int
+    endpoint: str
+    api_key_env: str
+    model: str
+    chunk_chars: int
+    model_seconds: int
+
+
+@dataclass(frozen=True)
 class Links:
     tickets: Words
     people: Words
@@ -195,6 +213,7 @@ class Policy:
     context: Context
     sources: tuple[Source, ...]
     search: Search
+    compress: Compress
     links: Links
     schedule: Schedule
     journal: Journal

@@ -16,12 +16,16 @@ _MAY_BE_EMPTY = (
     "shards.named.file",
     "shards.named.when",
     "schedule.failure_command",
+    "compress.endpoint",
+    "compress.api_key_env",
+    "compress.model",
     "search.endpoint",
     "search.api_key_env",
     "search.qdrant_url",
     "search.qdrant_key_env",
 )
 _SHOWN = ("shards.named.name", "shards.named.when", "handoffs.notes_label", "handoffs.wiki_label")
+_SMALLEST = {"compress.threshold_chars": 2000, "compress.chunk_chars": 500}
 
 # In each pair, the first may not exceed the second.
 ORDERED = (
@@ -33,6 +37,8 @@ ORDERED = (
 def largest(key: str) -> int:
     if key.endswith("_percent"):
         return 100
+    if key.endswith("_seconds"):
+        return 86_400
     return _MAX_DAYS if key.endswith("_days") else _MAX_NUMBER
 
 
@@ -42,10 +48,12 @@ def number(key: str, text: str) -> int | None:
     if not _NUMBER.fullmatch(digits):
         return None
     value = int(digits.replace(",", "").replace("_", ""))
-    return value if 1 <= value <= largest(key) else None
+    return value if _SMALLEST.get(key, 1) <= value <= largest(key) else None
 
 
 def expected_number(key: str) -> str:
+    if key in _SMALLEST:
+        return f"a whole number from {_SMALLEST[key]:,}, of at most 12 digits"
     if largest(key) == _MAX_NUMBER:
         return "a positive whole number of at most 12 digits"
     return f"a whole number from 1 to {largest(key):,}"

@@ -1,7 +1,7 @@
 """Text to unit vectors, on the CPU or at an OpenAI-compatible endpoint."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from memkit.model.errors import MemkitError
 from memkit.model.policy import Search
 from memkit.recall.extras import missing_extra
-from memkit.system.machine import Machine
+from memkit.system.machine import Machine, key_in
 
 Matrix = NDArray[numpy.float32]  # one row for each text
 Embed = Callable[[Sequence[str]], Matrix]
@@ -30,14 +30,6 @@ def open_model(search: Search, machine: Machine, *, syncing: bool) -> Embed:
         return partial(_at_endpoint, url, search.model, key, seconds)
     model = _load(search.model, machine.cache_dir / "models", may_download=syncing)
     return lambda texts: _unit(numpy.array(list(model.embed(list(texts))), numpy.float32))
-
-
-def key_in(env: Mapping[str, str], variable: str, setting: str) -> str:
-    key = env.get(variable, "").strip()
-    if variable and not key:
-        # Not quoted, since the usual mistake is to paste the key itself there.
-        raise MemkitError(f"the variable that {setting} names is not set")
-    return key
 
 
 def _at_endpoint(url: str, model: str, key: str, seconds: float, texts: Sequence[str]) -> Matrix:

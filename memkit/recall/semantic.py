@@ -11,6 +11,7 @@ from memkit.recall.extras import missing_extra
 from memkit.recall.inventory import Progress
 from memkit.recall.passages import passages
 from memkit.store.location import Location
+from memkit.system.machine import key_in
 
 if TYPE_CHECKING:
     from memkit.recall.embedding import Embed, Matrix
@@ -75,7 +76,6 @@ class Meaning:
 
 def open_vectors(location: Location, seconds: int = _QUERY_SECONDS) -> "Vectors":
     try:
-        from memkit.recall.embedding import key_in
         from memkit.recall.vectors import LocalVectors
     except ImportError:
         raise missing_extra("semantic") from None

@@ -51,6 +51,14 @@ def state_dir() -> Path:
     return _user_dir(os.environ, "state")
 
 
+def key_in(env: Mapping[str, str], variable: str, setting: str) -> str:
+    key = env.get(variable, "").strip()
+    if variable and not key:
+        # Not quoted, since the usual mistake is to paste the key itself there.
+        raise MemkitError(f"the variable that {setting} names is not set")
+    return key
+
+
 def _user_dir(env: Mapping[str, str], kind: str) -> Path:
     """XDG variables count on every system, so that one cron line or test works everywhere."""
     chosen = Path(env.get(f"XDG_{kind.upper()}_HOME", ""))

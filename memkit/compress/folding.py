@@ -1,0 +1,96 @@
+"""The pass that needs no model: keep what matters, fold what repeats, leave out what is over."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from memkit.compress.focus import by_words
+from memkit.compress.terminal import is_progress, last_drawn
+from memkit.compress.trouble import explaining, is_trouble
+from memkit.model.policy import Compress
+
+_FOLD_FROM = 4
+_LONGEST_ROUTINE = 500
+# A word with a digit, or a path or dotted name: the part that differs between lines of one kind.
+_VARYING = re.compile(r"(?<!\S)\S*?(?:\d|\w[./\\:_-]\w)\S*")
+
+
+@dataclass(frozen=True)
+class Folded:
+    text: str
+    troubles: int
+    left_out: list[str]  # the lines that were cut for length, with no line like them shown
+
+
+def fold(lines: Sequence[str], policy: Compress, focus: str = "") -> Folded:
+    lines = [last_drawn(line) for line in lines]
+    troubles = [index for index, line in enumerate(lines) if is_trouble(line)]
+    whole = {*troubles, *by_words(focus, lines)}
+    bars = {index for index, line in enumerate(lines) if is_progress(line)} - whole
+    lines = [line if index in whole else _clipped(line) for index, line in enumerate(lines)]
+    around = explaining(lines, sorted(whole), policy.context_lines)
+    kept = (around | _ends(len(lines), policy)) - bars
+    routine = [index for index in range(len(lines)) if index not in kept and index not in bars]
+    distinct = _distinct(lines, routine)
+    room = policy.target_chars - sum(len(lines[index]) + 1 for index in kept)
+    shown = _fitting(lines, distinct, room)
+    cut = set(distinct) - shown
+    text = "".join(f"{line}\n" for line in _written(lines, kept | shown, cut, bars))
+    return Folded(text, len(troubles), [lines[index] for index in sorted(cut)])
+
+
+def _ends(count: int, policy: Compress) -> set[int]:
+    tail = range(max(0, count - policy.tail_lines), count)
+    return {*range(min(count, policy.head_lines)), *tail}
+
+
+def _clipped(line: str) -> str:
+    over = len(line) - _LONGEST_ROUTINE
+    return f"{line[:_LONGEST_ROUTINE]} [{over:,} more characters]" if over > 100 else line
+
+
+def _distinct(lines: Sequence[str], routine: Sequence[int]) -> list[int]:
+    """Of a kind of line that is common, only the first. Kinds may alternate, so runs won't do."""
+    kinds = [" ".join(_VARYING.sub("#", lines[index]).split()) for index in routine]
+    counts = Counter(kinds)
+    firsts = dict(zip(reversed(kinds), reversed(routine), strict=True))
+    return [
+        index
+        for index, kind in zip(routine, kinds, strict=True)
+        if counts[kind] < _FOLD_FROM or firsts[kind] == index
+    ]
+
+
+def _fitting(lines: Sequence[str], indexes: Sequence[int], room: int) -> set[int]:
+    """Those nearest either end first, so that the cut is in one place."""
+    shown = set()
+    for index in sorted(indexes, key=lambda index: min(index, len(lines) - index)):
+        room -= len(lines[index]) + 1
+        if room < 0:
+            break
+        shown.add(index)
+    return shown
+
+
+def _written(lines: Sequence[str], shown: set[int], cut: set[int], bars: set[int]) -> Iterator[str]:
+    for is_shown, group in groupby(range(len(lines)), shown.__contains__):
+        run = list(group)
+        if is_shown:
+            yield from _counted(lines[index] for index in run)
+        elif not bars.issuperset(run):
+            kind = "similar" if cut.isdisjoint(run) else "routine"
+            marker = f"[{len(run):,} {kind} lines left out: {run[0] + 1}-{run[-1] + 1}]"
+            yield from _shorter(marker, [lines[index] for index in run if index not in bars])
+
+
+def _counted(lines: Iterable[str]) -> Iterator[str]:
+    for line, group in groupby(lines):
+        repeats = list(group)[1:]
+        yield line
+        yield from _shorter(f"[repeated {len(repeats):,} more times]", repeats)
+
+
+def _shorter(marker: str, lines: list[str]) -> list[str]:
+    return [marker] if len(lines) > 1 and sum(map(len, lines)) + len(lines) > len(marker) else lines

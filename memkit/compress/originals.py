@@ -1,0 +1,35 @@
+"""The originals of shortened output: plain text, named by its hash."""
+
+import contextlib
+import hashlib
+import re
+from datetime import datetime
+from pathlib import Path
+
+from memkit.model.policy import Compress
+from memkit.model.shortened import FOLDER, ORIGINAL
+from memkit.system.agent_files import agent_folder, prepare, write
+
+_DAY = 86_400
+
+
+def save(root: Path, text: str, policy: Compress, now: datetime) -> Path:
+    name = hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+    path = agent_folder(root, FOLDER) / f"{name}.txt"
+    prepare(path.parent)
+    write(path, text)
+    with contextlib.suppress(OSError):  # another hook is pruning too
+        _prune(path, policy, now)
+    return path
+
+
+def _prune(latest: Path, policy: Compress, now: datetime) -> None:
+    files = (file for file in latest.parent.iterdir() if re.search(f"{ORIGINAL}$", str(file)))
+    others = [(file.lstat(), file) for file in files if file != latest]
+    others.sort(key=lambda each: each[0].st_mtime_ns, reverse=True)
+    size = latest.stat().st_size
+    for count, (status, file) in enumerate(others, start=2):
+        size += status.st_size
+        is_old = now.timestamp() - status.st_mtime > policy.max_days * _DAY
+        if is_old or count > policy.max_count or size > policy.max_bytes:
+            file.unlink(missing_ok=True)
