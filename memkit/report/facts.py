@@ -1,0 +1,39 @@
+"""Everything that the page shows, measured once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from memkit.api.checking import Drift, check_folder
+from memkit.api.context import Context, measure_context
+from memkit.api.usage import measure_usage
+from memkit.cost.usage import Usage
+from memkit.store.growth import Point, read_growth
+from memkit.store.location import Location
+
+
+@dataclass(frozen=True)
+class Facts:
+    location: Location
+    drift: Drift
+    growth: list[Point]  # oldest first; the last is today's
+    usage: Usage
+    context: Context
+
+    def shown(self, path: Path) -> str:
+        """Without the user's name, where the path is under their home."""
+        home = self.location.machine.home
+        for top in (home, home.resolve()):
+            if path.is_relative_to(top):
+                return ("~" / path.relative_to(top)).as_posix()
+        return path.as_posix()
+
+
+def gather(location: Location) -> Facts:
+    usage = measure_usage(location)  # first, so that the clocks know of the reads it finds
+    drift = check_folder(location, remember=False)
+    folder, load = drift.survey.folder, drift.survey.load
+    counts = len(folder.notes), len(folder.handoffs), len(folder.retired)
+    size = (load.lines, load.units) if load else (0, 0)
+    now = Point(location.machine.today, *counts, *size)
+    earlier = [point for point in read_growth(location) if point.day < now.day]
+    return Facts(location, drift, [*earlier, now], usage, measure_context(location, remember=False))

@@ -1,0 +1,68 @@
+"""HTML from values. A plain string is always text: it is masked and escaped on the way in."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from memkit.model.masking import mask
+
+# Controls, marks that reorder a line, and the surrogates that stand for undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Html(str):
+    """Markup that `tag` made. Joining or formatting it gives a plain string, and so text."""
+
+
+def clean(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", mask(text))
+
+
+def joined(*children: str) -> Html:
+    return Html("".join(c if isinstance(c, Html) else escape(clean(c)) for c in children))
+
+
+def tag(selector: str, *children: str, **attributes: object) -> Html:
+    """`tag("p.quiet", "Text", aria_label="…")`. The selector is never a user's text."""
+    name, *classes = selector.split(".")
+    named = {"class": " ".join(classes).strip(), **attributes}
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(clean(str(value)))}"'
+        for key, value in named.items()
+        if value != ""
+    )
+    return Html(f"<{name}{written}>{joined(*children)}</{name}>")
+
+
+def prose(text: str) -> Html:
+    """A message, with what it puts between backticks set as code."""
+    parts = re.split(r"`([^`]+)`", mask(text))
+    return joined(*(tag("code", part) if at % 2 else part for at, part in enumerate(parts)))
+
+
+def remark(text: str) -> Html:
+    return tag("p.quiet", prose(text))
+
+
+def empty(text: str) -> Html:
+    return tag("p.empty", prose(text))
+
+
+def card(name: str, title: str, *children: str) -> Html:
+    heading = tag("h2", title, id=f"{name}-title")
+    return tag("section.card", heading, *children, id=name, aria_labelledby=f"{name}-title")
+
+
+def bar(share: float, tone: str = "") -> Html:
+    """Drawn with attributes, since the page's security policy allows no inline style."""
+    width = f"{max(min(share, 1), 0.005) if share else 0:.1%}"
+    return tag(f"svg.bar.{tone}", tag("rect", width=width, height="100%"), aria_hidden="true")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
+    head = tag("tr", *(tag("th", heading, scope="col") for heading in headings))
+    body = (
+        tag("tr", tag("th", name, scope="row"), *(tag("td", cell) for cell in cells))
+        for name, *cells in rows
+    )
+    return tag("table", tag("thead", head), tag("tbody", *body))

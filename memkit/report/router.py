@@ -1,0 +1,73 @@
+"""The router line by line, with the place where the client cuts it."""
+
+from collections.abc import Iterator
+
+from memkit.model.cap import Load, visible_lines
+from memkit.model.findings import count
+from memkit.model.masking import find_credentials
+from memkit.model.page import ROUTER, Page
+from memkit.model.policy import Router
+from memkit.report.facts import Facts
+from memkit.report.markup import Html, bar, card, empty, remark, tag
+from memkit.upkeep.fill import reaches
+
+_MOST_PAST_THE_CUT = 1000
+
+
+def router(facts: Facts) -> Html:
+    survey, cap = facts.drift.survey, facts.location.policy.router
+    page, load = survey.folder.router, survey.load
+    if not page or not load:
+        why = "This is a notes folder: it has no router, so no cap applies."
+        if survey.folder.is_memory:
+            why = f"No `{ROUTER}` could be read, so nothing of this folder loads at start."
+        return card("router", "Router", empty(why))
+    meters = (
+        _meter("Lines", load.lines, cap.max_lines, cap),
+        _meter("Units", load.units, cap.max_units, cap),
+    )
+    lines = tag("div.lines", *_lines(page, load, cap), tabindex=0, role="group", aria_label=ROUTER)
+    legend = "A unit is about a character. Lines that the client drops are in italics."
+    return card("router", "Router", tag("div.meters", *meters), lines, remark(legend))
+
+
+def tone_of(load: Load, cap: Router) -> str:
+    if load.first_cut_line:
+        return "error"
+    return "warning" if reaches(load, cap.act_percent, cap) else ""
+
+
+def _meter(name: str, used: int, limit: int, cap: Router) -> Html:
+    tone = "error" if used > limit else "warning" if used * 100 >= limit * cap.act_percent else ""
+    figures = tag("span", f"{used:,} of {limit:,}")
+    return tag("div.meter", tag("span", name), figures, bar(used / limit, tone))
+
+
+def _lines(page: Page, load: Load, cap: Router) -> Iterator[Html]:
+    cut = load.first_cut_line
+    counted = {n for n, _ in visible_lines(("\ufeff" if page.decoded.bom else "") + page.text)}
+    lines = _masked(page.text).removesuffix("\n").split("\n")
+    shown = lines[: cut + _MOST_PAST_THE_CUT] if cut else lines
+    for number, line in enumerate(shown, 1):
+        if number == cut:
+            lost = count(sum(n >= cut for n in counted), "line does", "lines do")
+            yield tag("p.cut", f"The client cuts here: {lost} not load", id="cut")
+        kinds = ["line", "heading" if line.startswith("#") else ""]
+        kinds.append(
+            "dropped" if number not in counted else "past" if cut and number >= cut else ""
+        )
+        yield tag(".".join(["div", *kinds]), tag("span", line.rstrip("\r")), data_line=number)
+    if len(shown) < len(lines):
+        yield tag("p.end", f"… and {count(len(lines) - len(shown), 'more line')}")
+    if not cut:
+        room = f"{count(cap.max_lines - load.lines, 'line')} or "
+        room += count(cap.max_units - load.units, "unit")
+        yield tag("p.end", f"All of it loads. The cut is {room} further on.")
+
+
+def _masked(text: str) -> str:
+    """As a whole, since a private key spans lines, and with every line left at its number."""
+    for kind, start, end in reversed(find_credentials(text)):
+        breaks = "\n" * text.count("\n", start, end)
+        text = f"{text[:start]}[masked {kind}]{breaks}{text[end:]}"
+    return text
