@@ -30,10 +30,11 @@ class Facts:
 
 def gather(location: Location) -> Facts:
     usage = measure_usage(location)  # first, so that the clocks know of the reads it finds
+    context = measure_context(location)  # fills the cache of parsed notes for the checks
     drift = check_folder(location, remember=False)
     folder, load = drift.survey.folder, drift.survey.load
     counts = len(folder.notes), len(folder.handoffs), len(folder.retired)
     size = (load.lines, load.units) if load else (0, 0)
     now = Point(location.machine.today, *counts, *size)
     earlier = [point for point in read_growth(location) if point.day < now.day]
-    return Facts(location, drift, [*earlier, now], usage, measure_context(location, remember=False))
+    return Facts(location, drift, [*earlier, now], usage, context)

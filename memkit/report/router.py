@@ -27,7 +27,7 @@ def router(facts: Facts) -> Html:
         _meter("Units", load.units, cap.max_units, cap),
     )
     lines = tag("div.lines", *_lines(page, load, cap), tabindex=0, role="group", aria_label=ROUTER)
-    legend = "A unit is about a character. Lines that the client drops are in italics."
+    legend = "A unit is about a character. Lines in italics do not count towards the cap."
     return card("router", "Router", tag("div.meters", *meters), lines, remark(legend))
 
 
