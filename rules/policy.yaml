@@ -239,6 +239,11 @@ losses:
   # For the copies of all notes. Deleted notes come first, then the newest.
   max_bytes: 100000000
 
+guard:
+  # The project's files that hold secrets, written as in .gitignore. `memkit init --protect` adds
+  # one. These lists add up, so a memkit.yaml cannot lift a pattern of your own config.
+  protect: []
+
 # Folders outside the folder and its repository that symlinks and memkit.yaml may lead to.
 # Only your own config may set this.
 trusted_paths: []

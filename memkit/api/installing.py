@@ -8,7 +8,7 @@ from pathlib import Path
 from memkit.model.errors import MemkitError
 from memkit.model.plan import Plan
 from memkit.setup.draft import Draft, Wishes
-from memkit.setup.parts.registry import PART_OF_OPTION, PARTS, chosen_parts
+from memkit.setup.parts.registry import PARTS, PARTS_OF_OPTION, chosen_parts
 from memkit.setup.scope import Scope
 from memkit.store.install_record import InstallRecord
 from memkit.store.location import Location
@@ -29,8 +29,9 @@ def install(
 ) -> Outcome[Setup]:
     parts = chosen_parts(only)
     for option in wishes.options:
-        if (needed := PART_OF_OPTION.get(option)) and needed not in (part.name for part in parts):
-            raise MemkitError(f"--{option} changes the {needed} part; add {needed} to --only")
+        for needed in PARTS_OF_OPTION.get(option, ()):
+            if needed not in (part.name for part in parts):
+                raise MemkitError(f"--{option} changes the {needed} part; add {needed} to --only")
 
     def planner() -> tuple[Plan, Setup]:
         draft = Draft(scope)

@@ -33,6 +33,23 @@ Pointers = Annotated[
         show_default=False,
     ),
 ]
+Protect = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--protect",
+        metavar="PATTERN",
+        help="Keep matching files, and their secrets, from the agent. Repeatable.",
+        show_default=False,
+    ),
+]
+Compress = Annotated[
+    bool | None,
+    typer.Option(
+        "--compress/--no-compress",
+        help="Shorten long tool output, and save the original. Remembered.",
+        show_default=False,
+    ),
+]
 Into = Annotated[
     Path | None,
     typer.Option(
@@ -48,6 +65,8 @@ def init(
     auto: Auto = None,
     mcp: Mcp = None,
     pointers: Pointers = None,
+    protect: Protect = None,
+    compress: Compress = None,
     yes: setup_steps.Yes = False,
     dry_run: options.DryRun = False,
     json: options.Json = False,
@@ -61,11 +80,13 @@ def init(
     from memkit.setup.draft import Wishes
 
     scope = setup_steps.chosen_scope(directory, user)
-    flags = {"auto": auto, "mcp": mcp, "pointers": pointers}
+    flags = {"auto": auto, "mcp": mcp, "pointers": pointers, "compress": compress}
+    flags["protect"] = True if protect else None
     wishes = Wishes(
         interpreter=Path(sys.executable),  # not resolved: that would leave a virtual environment
         options={name: on for name, on in flags.items() if on is not None},
         into=Path(os.path.abspath(into.expanduser())) if into else None,
+        protect=tuple(protect or ()),
     )
     setup_steps.carry_out(
         scope,

@@ -16,7 +16,11 @@ EVENTS = {
     "PreCompact": ("pre_compact", 45),
     "PostCompact": ("post_compact", 5),
     "UserPromptSubmit": ("user_prompt_submit", 2),
+    "PreToolUse": ("pre_tool_use", 8),
+    "PostToolUse": ("post_tool_use", 50),
 }
+# Every installed copy answers these: tool calls run side by side, and none may go unguarded.
+_TOOL_EVENTS = ("PreToolUse", "PostToolUse")
 _STDIN_SECONDS = 3
 _USAGE = "memkit hook is run by Claude Code, with a JSON payload on stdin. See: memkit doctor\n"
 
@@ -58,6 +62,19 @@ def _handle(name: str, payload: dict[str, object], boundary: Boundary) -> None:
     set_deadline(seconds)
     from importlib import import_module
 
+    call = (_tool_call if name in _TOOL_EVENTS else _first_event)(name, payload, boundary)
+    if call and (reply := import_module(f"memkit.hooks.{module}").handle(call)):
+        _print(json.dumps(reply) + "\n")
+
+
+def _tool_call(name: str, payload: dict[str, object], boundary: Boundary) -> object:
+    from memkit.hooks.tool_call import ToolCall
+
+    return ToolCall(name, payload, boundary)
+
+
+def _first_event(name: str, payload: dict[str, object], boundary: Boundary) -> object:
+    """None if another installed copy has taken this event."""
     from memkit.hooks.event import read_event
     from memkit.hooks.twins import is_first
     from memkit.store.hook_log import record_firing
@@ -66,10 +83,9 @@ def _handle(name: str, payload: dict[str, object], boundary: Boundary) -> None:
     machine = event.machine
     with boundary:  # with a state folder that cannot be written, twice is better than never
         if not is_first(event, copy=f"{machine.env.get('CLAUDE_PLUGIN_ROOT')} {sys.argv[0]}"):
-            return
+            return None
         record_firing(machine.state_dir, machine.cwd, name, machine.now)
-    if reply := import_module(f"memkit.hooks.{module}").handle(event):
-        _print(json.dumps(reply) + "\n")
+    return event
 
 
 def _print(text: str) -> None:

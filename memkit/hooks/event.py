@@ -1,11 +1,11 @@
 """One call of a hook: the payload, whose every field may be missing or wrong, and the machine."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from memkit.hooks.boundary import Boundary
+from memkit.hooks.start import start_folder
 from memkit.model.errors import MemkitError
 from memkit.system.machine import Machine, this_machine
 
@@ -29,12 +29,7 @@ class Event(NamedTuple):
 
 
 def read_event(name: str, payload: Mapping[str, object], boundary: Boundary) -> Event:
-    # The payload's cwd follows a `cd` in the agent's shell, and the memory folder does not.
-    given = (os.environ.get("CLAUDE_PROJECT_DIR"), payload.get("cwd"))
-    start = next((each for each in given if isinstance(each, str) and each), ".")
-    if "\0" in start:
-        raise MemkitError("the payload's cwd is not a path")
-    project = Path(os.path.realpath(start))
+    project = Path(start_folder(payload))
     boundary.project = str(project)
     try:
         machine = this_machine(project)

@@ -176,6 +176,11 @@ class Schedule:
 
 
 @dataclass(frozen=True)
+class Guard:
+    protect: Words
+
+
+@dataclass(frozen=True)
 class Losses:
     max_days: int
     max_bytes: int
@@ -218,5 +223,6 @@ class Policy:
     schedule: Schedule
     journal: Journal
     losses: Losses
+    guard: Guard
     trusted_paths: Words
     checks: Mapping[str, Literal["default", "error", "warning", "notice", "off"]]

@@ -132,7 +132,7 @@ def merged(layers: Iterable[Layer]) -> tuple[Policy, dict[str, str]]:
     settings: dict[Key, Setting] = {}
     origins: dict[str, str] = {}
     for layer in layers:
-        settings |= layer.settings
+        settings |= layer.settings | _added_up(settings, layer)
         for key, setting in layer.settings.items():
             origins[".".join(key)] = "default" if layer.author == "default" else setting.node.file
     for low_key, high_key in policy_limits.ORDERED:
@@ -143,6 +143,15 @@ def merged(layers: Iterable[Layer]) -> tuple[Policy, dict[str, str]]:
             raise high.node.mismatch(high_key, f"at least {low_key}, which is {low.value}")
         raise low.node.mismatch(low_key, f"at most {high_key}, which is {high.value}")
     return _built(Policy, (), settings), origins
+
+
+def _added_up(settings: Mapping[Key, Setting], layer: Layer) -> dict[Key, Setting]:
+    """The last matching pattern decides, so a folder's go first and cannot lift the user's."""
+    key = ("guard", "protect")
+    if key not in settings or key not in layer.settings:
+        return {}
+    old, new = settings[key].value, layer.settings[key].value
+    return {key: Setting(new + old if layer.author == "folder" else old + new, settings[key].node)}
 
 
 def flattened(value: Any, prefix: str = "") -> dict[str, Any]:

@@ -22,6 +22,7 @@ class Wishes:
     interpreter: Path
     options: Mapping[str, bool] = field(default_factory=dict)
     into: Path | None = None  # the file for the instructions
+    protect: tuple[str, ...] = ()  # patterns to add
 
 
 class Draft:

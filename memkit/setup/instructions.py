@@ -41,11 +41,16 @@ def render(
 ) -> list[str]:
     """The lines of the marked block in `file`. The user's own serve every project alike."""
     if for_user:
-        return _for_memory(_users_policy(location), None)
+        return _for_memory(users_policy(location), None)
     if location.is_memory:
         router = _written(location.root / ROUTER, file) if _is_shared(location, file) else None
         return _for_memory(location.policy, router)
     return _for_notes(location, file, with_import)
+
+
+def render_protected(patterns: Sequence[str]) -> list[str]:
+    quoted = (f"`{_NOT_QUOTABLE.sub('?', pattern)}`" for pattern in patterns)
+    return _filled("protected.md", patterns=", ".join(quoted))
 
 
 def is_about(location: Location, file: Path, lines: Sequence[str]) -> bool:
@@ -109,7 +114,7 @@ def _filled(template: str, **values: str) -> list[str]:
     return Template(text).substitute(values).rstrip("\n").split("\n")
 
 
-def _users_policy(location: Location) -> Policy:
+def users_policy(location: Location) -> Policy:
     machine = location.machine
     layers = policy_files.user_layers(machine, machine.claude_dir)
     return merged([policy_files.default_layer(), *layers])[0]

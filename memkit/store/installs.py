@@ -9,11 +9,13 @@ _PRIME = 2**89 - 21
 
 def record_path(state_dir: str, project: str | None) -> str:
     """The record of the project with this real path, or the user's own."""
-    name = "user"
-    if project is not None:
-        # Importing hashlib would cost a hook more than all of this module's work.
-        name = f"{int.from_bytes(os.fsencode(project), 'big') % _PRIME:023x}"
+    name = "user" if project is None else project_key(project)
     return os.path.join(state_dir, "installs", f"{name}.json")
+
+
+def project_key(project: str) -> str:
+    """Importing hashlib would cost a hook more than all of this module's work."""
+    return f"{int.from_bytes(os.fsencode(project), 'big') % _PRIME:023x}"
 
 
 def chosen_options(state_dir: str, project: str) -> frozenset[str]:

@@ -1,15 +1,13 @@
 """The environment and the clock, read once by an entry point and passed down as a value."""
 
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
 from memkit.model.errors import MemkitError
-
-_LINUX_DIRS = {"config": ".config", "state": ".local/state", "cache": ".cache"}
+from memkit.system.user_dirs import user_dir
 
 
 @dataclass(frozen=True)
@@ -39,16 +37,16 @@ def this_machine(cwd: Path | None = None, *, real_date: bool = False) -> Machine
         home=home,
         env=env,
         claude_dir=cwd / Path(env.get("CLAUDE_CONFIG_DIR") or home / ".claude").expanduser(),
-        config_dir=_user_dir(env, "config"),
-        state_dir=_user_dir(env, "state"),
-        cache_dir=_user_dir(env, "cache"),
+        config_dir=Path(user_dir("config")),
+        state_dir=Path(user_dir("state")),
+        cache_dir=Path(user_dir("cache")),
         now=now,
         today=now.date() if real_date else _today(env.get("MEMKIT_TODAY", ""), now),
     )
 
 
 def state_dir() -> Path:
-    return _user_dir(os.environ, "state")
+    return Path(user_dir("state"))
 
 
 def key_in(env: Mapping[str, str], variable: str, setting: str) -> str:
@@ -57,18 +55,6 @@ def key_in(env: Mapping[str, str], variable: str, setting: str) -> str:
         # Not quoted, since the usual mistake is to paste the key itself there.
         raise MemkitError(f"the variable that {setting} names is not set")
     return key
-
-
-def _user_dir(env: Mapping[str, str], kind: str) -> Path:
-    """XDG variables count on every system, so that one cron line or test works everywhere."""
-    chosen = Path(env.get(f"XDG_{kind.upper()}_HOME", ""))
-    if chosen.is_absolute():
-        return chosen / "memkit"
-    if sys.platform == "linux":  # importing platformdirs costs a hook as much as starting Python
-        return Path.home() / _LINUX_DIRS[kind] / "memkit"
-    import platformdirs
-
-    return Path(getattr(platformdirs.PlatformDirs("memkit", appauthor=False), f"user_{kind}_dir"))
 
 
 def _today(setting: str, now: datetime) -> date:

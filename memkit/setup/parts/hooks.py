@@ -60,14 +60,24 @@ def remove(draft: Draft) -> None:
             text = ""
         elif text == _NO_SETTINGS:
             text = draft.record.of("hooks").get("blank", text)
-        if text.strip() and draft.record.of("mcp"):  # the file stays memkit's, for that part
+        staying = [part for part in ("mcp", "guard") if draft.record.of(part)]
+        if text.strip() and staying:  # the file stays memkit's, for those parts
             draft.write_text(file, text, "hooks")
-            if "blank" in draft.record.of("hooks"):
-                draft.record.of("mcp")[f"blank {file.name}"] = draft.record.of("hooks")["blank"]
+            for part in staying if "blank" in draft.record.of("hooks") else ():
+                draft.record.of(part)[f"blank {file.name}"] = draft.record.of("hooks")["blank"]
         else:
             draft.take_back(file, text, "hooks")
     draft.record.of("hooks").clear()
     unshared.remove(draft)
+
+
+def drop_unneeded(draft: Draft) -> None:
+    """The hooks of an option that has gone."""
+    file = draft.scope.settings
+    if (text := draft.text(file)).strip():
+        draft.write_text(
+            file, _without_others(draft, text, shipped_hooks(draft.record.chosen)), "hooks"
+        )
 
 
 def _wanted(draft: Draft) -> list[Hook]:

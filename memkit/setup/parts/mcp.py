@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from memkit.model.errors import MemkitError
 from memkit.setup import server
 from memkit.setup.draft import Draft, Wishes
 from memkit.setup.server import value_at
+from memkit.setup.settings_keys import leave, with_container
 from memkit.store.choice import choose
 
 _EMPTY = "{}\n"
@@ -35,7 +35,7 @@ def remove(draft: Draft) -> None:
 def _register(draft: Draft, wishes: Wishes) -> bool:
     scope, facts = draft.scope, draft.record.of("mcp")
     file, keys = server.servers_file(scope.location.machine), server.entry_keys(scope.project)
-    text = _with_container(draft, file, keys[:-1], {})
+    text = with_container(draft, "mcp", file, keys[:-1], {})
     old = value_at(json.loads(text), keys)
     if old is not None and not server.is_from_init(old):
         draft.notices.append(
@@ -64,7 +64,7 @@ def _named_folder(draft: Draft) -> str:
 
 def _allow(draft: Draft) -> None:
     file = draft.scope.settings
-    text = _with_container(draft, file, _ALLOW, [])
+    text = with_container(draft, "mcp", file, _ALLOW, [])
     missing = [rule for rule in _RULES if rule not in _allowed(text)]
     for rule in missing:
         text = added(text, _ALLOW, rule)
@@ -83,7 +83,7 @@ def _take_out(draft: Draft) -> None:
         value_at(settings.parse(text, file), keys)
     )
     if is_listed:
-        _leave(draft, file, removed(text, keys), keys[:-1], "the MCP server")
+        leave(draft, "mcp", file, removed(text, keys), keys[:-1], "the MCP server")
     text = before = draft.text(scope.settings)
     settings.parse(text, scope.settings)
     for rule in _RULES:
@@ -91,49 +91,10 @@ def _take_out(draft: Draft) -> None:
         if is_ours and rule in _allowed(text):
             text = removed(text, (*_ALLOW, _allowed(text).index(rule)))
     if text != before:
-        _leave(draft, scope.settings, text, _ALLOW, "the tools' permissions")
+        leave(draft, "mcp", scope.settings, text, _ALLOW, "the tools' permissions")
     facts.clear()
 
 
 def _allowed(text: str) -> list[object]:
     rules = value_at(json.loads(text.strip() or _EMPTY), _ALLOW)
     return rules if isinstance(rules, list) else []
-
-
-def _with_container(draft: Draft, file: Path, keys: tuple[str, ...], empty: object) -> str:
-    """The file's text with `keys` in it. What had to be made is recorded."""
-    text, facts = draft.text(file), draft.record.of("mcp")
-    settings.parse(text, file)
-    if not text.strip():
-        if draft.read(file) is not None:
-            facts[f"blank {file.name}"] = text
-        text = _EMPTY
-    for place in _prefixes(keys):
-        wanted = empty if place == keys else {}
-        parent = value_at(json.loads(text), place[:-1])
-        if isinstance(parent, dict) and place[-1] not in parent:
-            text = added(text, place[:-1], wanted, place[-1])
-            facts[json.dumps(place)] = "made"
-        elif not isinstance(value_at(parent, place[-1:]), type(wanted)):
-            shape = "an object" if wanted == {} else "a list"
-            raise MemkitError(f'{file}: "{place[-1]}" must be {shape}')
-    return text
-
-
-def _leave(draft: Draft, file: Path, text: str, keys: tuple[str, ...], reason: str) -> None:
-    """Write `text`, less whatever was made only to hold what has gone."""
-    facts = draft.record.of("mcp")
-    for place in reversed(list(_prefixes(keys))):
-        if json.dumps(place) in facts and value_at(json.loads(text), place) in ({}, []):
-            text = removed(text, place)
-    may_remove = str(file) in draft.record.made_files and draft.scope.location.allows(file.parent)
-    if text == _EMPTY and may_remove:
-        draft.write(file, None, reason)
-    elif text == _EMPTY:
-        draft.write_text(file, facts.get(f"blank {file.name}", text), reason)
-    else:
-        draft.write_text(file, text, reason)
-
-
-def _prefixes(keys: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    return (keys[:length] for length in range(1, len(keys) + 1))

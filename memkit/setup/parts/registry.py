@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from memkit.model.errors import MemkitError
 from memkit.model.policy_layers import nearest
 from memkit.setup.draft import Draft, Wishes
-from memkit.setup.parts import hooks, instructions, mcp, policy, skills
+from memkit.setup.parts import guard, hooks, instructions, mcp, policy, skills
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,17 @@ class Part:
 PARTS = (
     Part("hooks", hooks.install, hooks.remove),
     Part("mcp", mcp.install, mcp.remove),
+    Part("guard", guard.install, guard.remove),
     Part("skills", skills.install, skills.remove),
     Part("policy", policy.install, policy.remove),
     Part("instructions", instructions.install, instructions.remove),
 )
-PART_OF_OPTION = {"mcp": "mcp", "pointers": "hooks"}
+PARTS_OF_OPTION = {
+    "mcp": ("mcp",),
+    "pointers": ("hooks",),
+    "compress": ("hooks",),
+    "protect": ("hooks", "guard"),
+}
 
 
 def chosen_parts(only: Sequence[str]) -> tuple[Part, ...]:

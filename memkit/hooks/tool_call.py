@@ -1,0 +1,69 @@
+"""One call of a tool hook. These run on every tool call, so they do without `Event`'s imports."""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from memkit.guard import cache
+from memkit.guard.protected import MOST_FILES
+from memkit.hooks.boundary import Boundary
+from memkit.hooks.start import start_folder
+from memkit.system.user_dirs import user_dir
+
+if TYPE_CHECKING:
+    from memkit.hooks.event import Event
+
+
+class ToolCall:
+    def __init__(self, name: str, payload: Mapping[str, object], boundary: Boundary) -> None:
+        self.name, self.payload, self.boundary = name, payload, boundary
+        self.project = boundary.project = start_folder(payload)
+        given, cwd = payload.get("tool_input"), payload.get("cwd")
+        self.tool = str(payload.get("tool_name", ""))
+        self.input: dict[str, object] = given if isinstance(given, dict) else {}
+        self.cwd = os.path.realpath(cwd) if isinstance(cwd, str) and cwd else self.project
+        self.notice = ""
+        self._survey = self._surveyed()
+        self.protected = self._survey.protected
+        if name not in self._survey.fired:
+            self._record_firing()
+
+    def event(self) -> "Event":
+        from memkit.hooks.event import read_event
+
+        return read_event(self.name, self.payload, self.boundary)
+
+    def remember(self, files: list[str]) -> None:
+        """Protected files that have appeared since the project was last walked."""
+        new = [file for file in dict.fromkeys(files) if file not in self.protected.files]
+        self.protected.files += new
+        if new and len(self.protected.files) <= MOST_FILES:
+            self._keep(self._survey._replace(files=self.protected.files))
+
+    def reply(self, **output: object) -> dict[str, object]:
+        specific = {"hookSpecificOutput": {"hookEventName": self.name, **output}} if output else {}
+        return {**specific, **({"systemMessage": f"memkit: {self.notice}"} if self.notice else {})}
+
+    def _surveyed(self) -> cache.Survey:
+        last = cache.load(user_dir("cache"), self.project)
+        if last and last.is_fresh:
+            return last
+        from memkit.api.guarding import survey
+
+        made, self.notice = survey(self.event().machine, last)
+        if self.notice:
+            self.boundary.log(self.notice)
+        return made
+
+    def _record_firing(self) -> None:
+        from memkit.store.hook_log import record_firing
+
+        self._keep(self._survey._replace(fired=[*self._survey.fired, self.name]))
+        with self.boundary:
+            machine = self.event().machine
+            record_firing(machine.state_dir, machine.cwd, self.name, machine.now)
+
+    def _keep(self, survey: cache.Survey) -> None:
+        self._survey = survey
+        with self.boundary:
+            cache.save(user_dir("cache"), self.project, survey)

@@ -1,0 +1,147 @@
+"""Protected patterns: in the user's config, in the client's deny rules, and in a rule file."""
+
+import json
+from pathlib import Path
+
+import yaml
+
+from memkit.claude import settings
+from memkit.claude.projects import project_root
+from memkit.claude.settings_edit import added, removed
+from memkit.model import yaml_edit
+from memkit.model.errors import MemkitError
+from memkit.model.markers import DamagedMarkers, with_block, without_block
+from memkit.setup.draft import Draft, Wishes
+from memkit.setup.instructions import render_protected, users_policy
+from memkit.setup.parts import hooks
+from memkit.setup.server import value_at
+from memkit.setup.settings_keys import leave, with_container
+from memkit.store import protection
+from memkit.store.policy_files import config_file
+
+_DENY = ("permissions", "deny")
+_BLOCK = "protected"
+
+
+def install(draft: Draft, wishes: Wishes) -> None:
+    if not draft.record.options.get("protect"):
+        return
+    scope = draft.scope
+    asked = [_checked(draft, pattern) for pattern in wishes.protect]
+    _add_to_config(draft, asked)
+    if scope.project:
+        before = protection.protected_patterns(scope.location)
+    else:
+        before = users_policy(scope.location).guard.protect
+    patterns = [each for each in dict.fromkeys([*before, *asked]) if not protection.fault(each)]
+    draft.record.of("guard")["patterns"] = "\n".join(patterns)
+    denied = [each for each in patterns if not each.startswith("!")]
+    _set_rules(draft, [_deny_rule(each) for each in denied])
+    _set_instructions(draft, patterns if denied else [])
+    if asked:
+        draft.notices.append(
+            f"Protected: {', '.join(patterns)}. This prevents accidents; it is no sandbox."
+        )
+
+
+def remove(draft: Draft) -> None:
+    facts = draft.record.of("guard")
+    _set_rules(draft, [])
+    _set_instructions(draft, [])
+    if ours := facts.get("added"):
+        _write_config(draft, [each for each in _in_config(draft) if each not in ours.split("\n")])
+    facts.clear()
+    if draft.record.options.pop("protect", None):
+        hooks.drop_unneeded(draft)
+
+
+def _checked(draft: Draft, pattern: str) -> str:
+    """A shell completes paths, and those mean one file of the project."""
+    project = draft.scope.project
+    if project and pattern.startswith(f"{project.as_posix()}/"):
+        pattern = pattern.removeprefix(project.as_posix())
+    elif pattern.startswith("./"):
+        pattern = pattern[1:]
+    is_outside = pattern.startswith(f"{draft.scope.location.machine.home.as_posix()}/")
+    if why := "expected a path inside the project" if is_outside else protection.fault(pattern):
+        raise MemkitError(f"--protect has {pattern!r}; {why}")
+    return pattern
+
+
+def _config_keys(draft: Draft) -> list[str]:
+    project = draft.scope.project
+    return [*(("folders", str(project_root(project))) if project else ()), *protection.KEY]
+
+
+def _in_config(draft: Draft) -> list[str]:
+    text = draft.text(config_file(draft.scope.location.machine))
+    found = value_at(yaml.load(text, yaml.BaseLoader), tuple(_config_keys(draft)))
+    return found if isinstance(found, list) else [str(found)] if found else []
+
+
+def _add_to_config(draft: Draft, asked: list[str]) -> None:
+    facts, present = draft.record.of("guard"), _in_config(draft)
+    if new := [each for each in dict.fromkeys(asked) if each not in present]:
+        _write_config(draft, present + new)
+        facts["added"] = "\n".join(filter(None, [facts.get("added"), *new]))
+
+
+def _write_config(draft: Draft, patterns: list[str]) -> None:
+    """Not memkit.yaml, which the agent may edit without asking."""
+    file, keys = config_file(draft.scope.location.machine), _config_keys(draft)
+    text = draft.ended_text(file) if patterns else draft.text(file)
+    depth = draft.record.of("guard").setdefault("depth", str(yaml_edit.depth_present(text, keys)))
+    text = yaml_edit.without_key(text, keys, keep=int(depth))
+    if patterns:
+        draft.write_text(file, yaml_edit.with_key(text, keys, patterns), "protected patterns")
+    else:
+        draft.take_back(file, text, "protected patterns")
+
+
+def _deny_rule(pattern: str) -> str:
+    """In the client's rules a leading slash does not mean the project, and a folder needs /**."""
+    if "/" in pattern.rstrip("/") and not pattern.startswith("**/"):
+        pattern = "./" + pattern.lstrip("/")
+    elif pattern.endswith("/") and not pattern.startswith("**/"):
+        pattern = f"**/{pattern}"
+    return f"Read({pattern}{'**' if pattern.endswith('/') else ''})"
+
+
+def _set_rules(draft: Draft, wanted: list[str]) -> None:
+    """A rule that the user wrote stays theirs."""
+    file, facts = draft.scope.settings, draft.record.of("guard")
+    text = before = draft.text(file)
+    settings.parse(text, file)
+    for rule in [each for each in facts if each.startswith("Read(") and each not in wanted]:
+        del facts[rule]
+        if rule in _denied(text):
+            text = removed(text, (*_DENY, _denied(text).index(rule)))
+    if text != before:
+        leave(draft, "guard", file, text, _DENY, "deny rules")
+    if missing := [rule for rule in dict.fromkeys(wanted) if rule not in _denied(text)]:
+        text = with_container(draft, "guard", file, _DENY, [])
+        for rule in missing:
+            text = added(text, _DENY, rule)
+            facts[rule] = "added"
+        draft.write_text(file, text, "deny rules")
+        draft.notices.append(f"{draft.scope.shown(file)} will deny {', '.join(missing)}.")
+
+
+def _denied(text: str) -> list[object]:
+    rules = value_at(json.loads(text.strip() or "{}"), _DENY)
+    return rules if isinstance(rules, list) else []
+
+
+def _set_instructions(draft: Draft, patterns: list[str]) -> None:
+    """A file of its own, since the other instructions are the same for every teammate."""
+    file: Path = draft.scope.claude_dir / "rules" / "protected-files.md"
+    facts, reason = draft.record.of("guard"), "the rule on protected files"
+    try:
+        if patterns:
+            text = with_block(draft.ended_text(file), _BLOCK, render_protected(patterns))
+            draft.write_text(file, text, reason)
+            facts["rule file"] = "written"
+        elif facts.pop("rule file", None) and draft.read(file) is not None:
+            draft.take_back(file, without_block(draft.text(file), _BLOCK), reason)
+    except DamagedMarkers as damage:
+        raise MemkitError(f"{file}:{damage.line}: {damage.problem}") from None
