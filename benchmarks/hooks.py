@@ -33,9 +33,9 @@ class Case(NamedTuple):
     target: float | None = None  # the most CPU time allowed, in floors
 
 
-def _hook(home: Path, **fields: str) -> list[str | Path]:
+def _hook(home: Path, **fields: object) -> list[str | Path]:
     home.mkdir(exist_ok=True)
-    payload = home / f"{'-'.join(fields.get(key, '') for key in _STARTUP)}.json"
+    payload = home / f"{'-'.join(str(fields.get(key, '')) for key in _STARTUP)}.json"
     payload.write_bytes(json.dumps({"session_id": "bench", "cwd": str(home), **fields}).encode())
     return ["sh", "-c", 'exec "$0" hook < "$1"', _MEMKIT, payload]
 
@@ -55,6 +55,21 @@ def _pointing_project(home: Path) -> Path:
     measure([_MEMKIT, "init", "--yes", "--pointers", "--user"], home)
     measure(_hook(home, **_STARTUP), home)  # builds the index
     return home
+
+
+def _tool_calls(home: Path) -> dict[str, Case]:
+    """An ordinary command, in a project with a protected file and with compression on."""
+    home.mkdir()
+    (home / ".env").write_text(f"PORT=3000\nAPI_KEY={'k3y' * 8}\n", encoding="utf-8")
+    measure([_MEMKIT, "init", "--yes", "--user", "--protect", ".env", "--compress"], home)
+    call = {"tool_name": "Bash", "tool_input": {"command": "git status && npm test | tail -5"}}
+    output = {"stdout": "ok\n" * 200, "stderr": "", "interrupted": False}
+    cases = {}
+    for event in ("PreToolUse", "PostToolUse"):
+        command = _hook(home, hook_event_name=event, tool_response=output, **call)
+        measure(command, home)  # reads the policy
+        cases[f"{event}, nothing to do"] = Case(command, home, _BARE, 5)
+    return cases
 
 
 def _a_description(home: Path) -> str:
@@ -81,6 +96,7 @@ def _cases(scratch: Path, scale: float, megabytes: int) -> dict[str, Case]:
         "SessionStart, scale 0.1": Case(_hook(small, **_STARTUP), small, _BARE, 10),
         f"SessionStart, scale {scale:g}": Case(_hook(large, **_STARTUP), large, _BARE, 10),
         "UserPromptSubmit, scale 1": Case(asking, usual, _BARE, 12),
+        **_tool_calls(scratch / "d"),
         _LOOP: Case([sys.executable, "-c", _LOOP_CODE, transcript], small, _LOOP),
         f"PreCompact, {megabytes} MB": Case(saving, large, _LOOP, 1.5),
         "SessionStart after it": Case(injecting, large, _BARE, 10),

@@ -37,6 +37,7 @@ def save_checkpoint(
     instructions: str = "",
 ) -> Path:
     """Write the session's checkpoint. On any error the last good one stays."""
+    from memkit.api.guarding import masker
     from memkit.claude.session import read_session
     from memkit.continuity.checkpoint import masked, render
     from memkit.model.masking import mask
@@ -50,14 +51,15 @@ def save_checkpoint(
     read = read_session(transcript, conclusions=policy.conclusions, reads=False, subagent=subagent)
     size = transcript.stat().st_size
     _refuse_a_loss(transcript, size, read, last)
-    session = masked(_with_instructions(read, instructions))
+    hide = masker(location)
+    session = masked(_with_instructions(read, instructions), hide)
     git = working_state(cwd)
     facts = [
         f"Saved: {now:%Y-%m-%d %H:%M %z}, before {trigger or 'a'} compaction",
         f"Working folder: {cwd}",
         f"Transcript: {transcript}",
     ]
-    branch = mask(git.branch) if git else ""
+    branch = mask(hide(git.branch)) if git else ""
     record = Record(
         session=mask(session_id)[:200],
         agent=mask(agent_id)[:200],
@@ -70,7 +72,7 @@ def save_checkpoint(
         title=shorten(session.prompts[0].text[:1000], 100) if session.prompts else "",
         digest=digest.digest(session, branch, policy.digest_units, subagent=subagent),
     )
-    store.save(path, render(session, facts, git, subagent=subagent), record)
+    store.save(path, hide(render(session, facts, git, subagent=subagent)), record)
     store.prune(location.root, path, now, policy.max_count, policy.max_days)
     return path
 
@@ -87,12 +89,14 @@ def store_summary(
     location: "Location", session_id: str, summary: str, agent_id: str = ""
 ) -> Path | None:
     """Keep the client's summary beside the checkpoint, and give the checkpoint's path."""
+    from memkit.api.guarding import masker
     from memkit.model.masking import mask
 
     found = store.load(store.path_of(location.root, session_id, agent_id))
     if found and summary.strip():
         heading = f"# The client's summary, {location.machine.now:%Y-%m-%d %H:%M %z}"
-        agent_files.write(store.summary_of(found.path), f"{heading}\n\n{mask(summary)}\n")
+        text = mask(masker(location)(summary))
+        agent_files.write(store.summary_of(found.path), f"{heading}\n\n{text}\n")
     return found.path if found else None
 
 

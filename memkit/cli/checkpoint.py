@@ -85,11 +85,13 @@ def _shown(location: "Location", wanted: str | None) -> Report:
 
 
 def _previewed(transcript: Path, folder: Path | None) -> Report:
+    from memkit.api.guarding import masker
     from memkit.claude.session import read_session
     from memkit.continuity.checkpoint import masked, render
 
-    count = _location(folder).policy.checkpoints.conclusions
-    session = masked(read_session(transcript, conclusions=count, reads=False))
+    location = _location(folder)
+    count = location.policy.checkpoints.conclusions
+    session = masked(read_session(transcript, conclusions=count, reads=False), masker(location))
     if session.skipped and not session.messages:
         raise MemkitError(f"{transcript} is not a transcript: expected one JSON object a line")
     if not session.messages:

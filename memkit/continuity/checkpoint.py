@@ -13,14 +13,18 @@ from memkit.system.git import WorkingState
 _MAX_GIT_LINES = 100
 
 
-def masked(session: Session) -> Session:
+def masked(session: Session, hide: Callable[[str], str] = str) -> Session:
     """Done before any cut, which could leave half a credential that no longer looks like one."""
+
+    def clean(text: str) -> str:
+        return mask(hide(text))
+
     return replace(
         session,
-        prompts=tuple(Prompt(mask(text), mask(context)) for text, context in session.prompts),
-        files=tuple(Path(mask(str(file))) for file in session.files),
-        conclusions=tuple(map(mask, session.conclusions)),
-        todos=tuple(map(mask, session.todos)),
+        prompts=tuple(Prompt(clean(text), clean(context)) for text, context in session.prompts),
+        files=tuple(Path(clean(str(file))) for file in session.files),
+        conclusions=tuple(map(clean, session.conclusions)),
+        todos=tuple(map(clean, session.todos)),
     )
 
 

@@ -33,7 +33,16 @@ _COMMON = frozenset(
 
 
 def values_of(files: Iterable[str]) -> set[str]:
-    found: set[str] = set()
+    return {value for text in _texts(files) for value in values_in(text)}
+
+
+def secret_names(files: Iterable[str]) -> set[str]:
+    """The variables that hold a secret once a shell has loaded these files."""
+    pairs = (pair for text in _texts(files) for pair in _line_pairs(text))
+    return {key for key, value in pairs if any(_pieces(key.lower(), value))}
+
+
+def _texts(files: Iterable[str]) -> Iterator[str]:
     for file in files:
         try:
             with open(file, "rb") as stream:
@@ -41,8 +50,7 @@ def values_of(files: Iterable[str]) -> set[str]:
         except OSError:
             continue
         is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-        found |= values_in(data.decode("utf-16" if is_wide else "utf-8-sig", "replace"))
-    return found
+        yield data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
 
 
 def values_in(text: str) -> set[str]:

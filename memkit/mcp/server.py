@@ -11,6 +11,7 @@ from mcp.types import ToolAnnotations
 
 from memkit import __version__
 from memkit.api import recalling
+from memkit.api.guarding import masker
 from memkit.model.errors import MemkitError
 from memkit.store.locate import locate
 from memkit.store.location import Location
@@ -24,7 +25,8 @@ def build(directory: Path | None) -> MCPServer:
     def answer(work: Callable[[Location], str]) -> str:
         try:
             with one_at_a_time:
-                text = work(_location(directory))
+                location = _location(directory)
+                text = masker(location)(work(location))
         except (MemkitError, OSError) as error:
             raise ToolError(_sendable(str(error))) from error
         return _sendable(text)

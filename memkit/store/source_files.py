@@ -14,6 +14,7 @@ from pathspec import GitIgnoreSpec
 from memkit.model.policy import Source
 from memkit.model.text import decode
 from memkit.store.location import Location, is_within
+from memkit.store.protection import protected_patterns, protected_top
 from memkit.system.git import repository_top
 
 _CREDENTIAL_FILES = """
@@ -81,6 +82,9 @@ class _Walk:
         self._include = _spec(source.include)
         self._exclude = _spec(source.exclude)
         self._skip = _spec(location.policy.search.skip)
+        self._protected = _spec(protected_patterns(location))
+        projects = filter(None, (location.project, protected_top(location.machine)))
+        self._projects = {os.path.join(project, "") for project in projects}
         self._entered = [top]
         self._own = tuple(f"{own}{os.sep}" for own in (location.root, location.handoffs) if own)
 
@@ -121,6 +125,8 @@ class _Walk:
         is_folder = name.endswith("/")
         if not is_folder and _CREDENTIAL_FILE.match(child.name):
             return "credential file"
+        if not is_folder and self._is_protected(child.path):
+            return "protected"
         if child.name.startswith(".") and not self._is_asked_for(child.name):
             return "hidden"
         if self._exclude.match_file(name):
@@ -136,6 +142,10 @@ class _Walk:
         if name.lower().endswith(".md") and child.path.startswith(self._own):
             return "in the folder itself"
         return ""
+
+    def _is_protected(self, path: str) -> bool:
+        inside = (path.removeprefix(top) for top in self._projects if path.startswith(top))
+        return bool(self._protected.patterns) and any(map(self._protected.match_file, inside))
 
     def _is_asked_for(self, hidden: str) -> bool:
         is_named = any(hidden in pattern.split("/") for pattern in self._wanted)
@@ -162,6 +172,8 @@ class _Walk:
             return "symlink within the source"
         if not self._location.allows(real):
             return "symlink that leads outside"
+        if self._is_protected(str(real)):
+            return "protected"
         if real.is_dir():
             self._entered.append(real)
         return "credential file" if _CREDENTIAL_FILE.match(real.name) else ""
@@ -195,6 +207,17 @@ def _ignore_files_above(top: Path) -> _IgnoreFiles:
         if folder.is_relative_to(repository):
             ignores += _ignore_file(folder / ".gitignore", folder)
     return () if top != repository and _is_ignored(f"{top}/", ignores) else ignores
+
+
+def is_ignored(path: Path, also: Iterable[str] = ()) -> bool:
+    """By its repository's rules, or by ignore files with these further names."""
+    repository = repository_top(path.parent)
+    ignores = _ignore_file(repository / ".git/info/exclude", repository) if repository else ()
+    for folder in reversed(path.parents):
+        gits = [".gitignore"] if repository and folder.is_relative_to(repository) else []
+        for name in (*gits, *also):
+            ignores += _ignore_file(folder / name, folder)
+    return _is_ignored(f"{path}/" if path.is_dir() else str(path), ignores)
 
 
 def _is_ignored(path: str, ignores: _IgnoreFiles) -> bool:

@@ -1,0 +1,48 @@
+import json
+
+import pytest
+
+SETTINGS = ".claude/settings.local.json"
+
+
+def settings(project):
+    return json.loads((project.path / SETTINGS).read_bytes())
+
+
+def test_no_tool_hook_is_installed_unless_asked_for(init, project):
+    init()
+    assert not {"PreToolUse", "PostToolUse"} & settings(project)["hooks"].keys()
+
+
+def test_patterns_add_up_and_both_options_share_one_hook(init, memkit, project):
+    init("--protect", ".env", "--protect", "./config/keys.json", "--compress")
+    init("--protect", "secrets/")
+    rules = ["Read(.env)", "Read(./config/keys.json)", "Read(**/secrets/**)"]
+    assert settings(project)["permissions"]["deny"] == rules
+    assert len(settings(project)["hooks"]["PostToolUse"]) == 1
+    rule = (project.path / ".claude/rules/protected-files.md").read_text(encoding="utf-8")
+    assert "`.env`, `/config/keys.json`, `secrets/`" in rule
+    memkit("uninstall", "--yes", "--only", "guard")
+    assert "permissions" not in settings(project)
+    assert "PreToolUse" not in settings(project)["hooks"]
+    assert "PostToolUse" in settings(project)["hooks"]
+
+
+@pytest.mark.parametrize("before", [None, '{"permissions": {"deny": ["Read(.env)"]}}'])
+def test_uninstall_leaves_what_was_there(init, memkit, project, home, before):
+    if before:
+        project.write(SETTINGS, before)
+    init("--protect", ".env", "--protect", "*.pem", "--mcp")
+    assert memkit("uninstall", "--yes").code == 0
+    left = [
+        file.read_text(encoding="utf-8") for file in project.path.rglob("*.*") if file.is_file()
+    ]
+    assert left == ([before] if before else [])
+    assert not (home / ".config/memkit/config.yaml").exists()
+
+
+@pytest.mark.parametrize("pattern", ["", "# x", "../.env", "~/.netrc", "a\nb"])
+def test_a_pattern_that_could_match_nothing_is_refused(memkit, project, pattern):
+    ran = memkit("init", "--yes", "--protect", pattern)
+    assert (ran.code, "--protect has" in ran.err) == (2, True)
+    assert list(project.path.iterdir()) == []
