@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
+from memkit.api.guarding import masker
 from memkit.compress import originals
 from memkit.compress.exact import is_needed_exactly
 from memkit.compress.focus import by_position
@@ -39,7 +40,7 @@ class Compressed:
 
 def compress(location: Location, text: str, focus: str = "", *, model: bool = True) -> Compressed:
     policy = location.policy.compress
-    lines = _lines(_masked(text))
+    lines = _lines(_masked(location, text))
     if (asked := by_position(focus, lines)) is not None:
         return Compressed("".join(f"{line}\n" for line in asked), "position")
     folded = fold(lines, policy, focus)
@@ -68,7 +69,7 @@ def replacement(
     policy = location.policy.compress
     if not _is_wanted(location, tool_name, len(masked_text)):
         return None
-    text = _masked(masked_text)
+    text = _masked(location, masked_text)
     command = tool_input.get("command") if isinstance(tool_input, Mapping) else None
     if is_needed_exactly(command if isinstance(command, str) else "", text):
         return None
@@ -97,9 +98,9 @@ def _is_wanted(location: Location, tool_name: str, length: int) -> bool:
     return is_named and may_compress(tool_name, length) and length >= policy.threshold_chars
 
 
-def _masked(text: str) -> str:
-    """Codes go first: one inside a credential, or just before it, would hide it."""
-    return mask(without_codes(text))
+def _masked(location: Location, text: str) -> str:
+    """Codes go first: one inside a secret, or just before it, would hide it."""
+    return mask(masker(location)(without_codes(text)))
 
 
 def _lines(text: str) -> list[str]:
@@ -117,8 +118,10 @@ def _summarised(location: Location, folded: Folded, focus: str, seconds: float) 
         endpoint = Endpoint(policy, location.machine.env, max(0, seconds))
         summary = summarise(folded.left_out, endpoint.ask, policy.chunk_chars, mask(focus))
     except MemkitError as error:
-        return replace(plain, notice=shorten(f"no summary: {_masked(str(error))}", _LONGEST_NOTICE))
-    quoted = "".join(f"> {line}\n" for line in _lines(_masked(summary)))
+        return replace(
+            plain, notice=shorten(f"no summary: {without_codes(str(error))}", _LONGEST_NOTICE)
+        )
+    quoted = "".join(f"> {line}\n" for line in _lines(without_codes(summary)))
     return replace(plain, text=f"{folded.text}{_SUMMARY_HEADING}\n{quoted}", method="model")
 
 

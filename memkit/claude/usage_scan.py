@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from memkit.claude.reads import Opened
+from memkit.claude.shortened import Shortenings
 from memkit.claude.transcripts import Line, Lines, string
 from memkit.claude.usage_calls import Calls
 
@@ -27,7 +28,7 @@ class Tally(Protocol):
         """A `user` line, being most of the bytes, is parsed only if it holds one of these."""
 
 
-TALLIES: tuple[type[Tally], ...] = (Calls, Opened)
+TALLIES: tuple[type[Tally], ...] = (Calls, Opened, Shortenings)
 _T = TypeVar("_T", bound=Tally)
 
 _WITHOUT_CALLS = frozenset(

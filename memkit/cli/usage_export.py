@@ -31,6 +31,7 @@ def usage_data(usage: Usage) -> dict[str, object]:
         "by_project": [{"project": name, **_spend(s)} for name, s in usage.by_project.items()],
         "by_model": [{"model": name, **_spend(each)} for name, each in usage.by_model.items()],
         "by_session": [_session(session) for session in usage.sessions],
+        "compression": usage.compression._asdict(),
         "prices_date": iso(usage.prices.day),
         "unknown_models": usage.unknown_models,
         "skipped": usage.skipped,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from memkit.cli.findings import wrapped
 from memkit.cli.output import Report
 from memkit.cli.usage_export import table_of
+from memkit.cost.savings import Savings
 from memkit.cost.spend import Spend
 from memkit.cost.usage import Session, Usage
 from memkit.model.findings import count, some
@@ -34,6 +35,8 @@ def usage_report(
         worst = usage.sessions if everything else usage.sessions[:_MOST_SESSIONS]
         parts += [_by_kind(usage.totals), *(_table(usage, each, everything) for each in tables)]
         parts.append(_sessions("Costliest sessions:", worst))
+    if usage.compression.outputs:
+        parts.append(_compression(usage.compression))
     parts.append(_wrap(*_remarks(usage), *_skipped(usage)))
     return Report(data, [line for part in parts for line in ("", *part)][1:])
 
@@ -131,6 +134,21 @@ def _sessions(heading: str, sessions: Sequence[Session]) -> list[str]:
             lines.append(f"  the client's own total: ${each.client_dollars:,.2f}")
         if each.cause:
             lines.append(f"  likely cause: {each.cause.text}")
+    return _wrap(*lines)
+
+
+def _compression(savings: Savings) -> list[str]:
+    verb = "added" if savings.characters_saved < 0 else "saved"
+    lines = [
+        f"Compression {verb} {abs(savings.characters_saved):,} characters in "
+        f"{count(savings.outputs, 'output')}. Originals re-read: {savings.outputs_reread:,}, "
+        f"in {count(savings.rereads, 'call')}."
+    ]
+    if savings.oversized:
+        lines.append(
+            f"For {count(savings.oversized, 'oversized output')}, that is against the short "
+            "preview that the client would have sent."
+        )
     return _wrap(*lines)
 
 

@@ -16,6 +16,7 @@ _WORDS = re.compile(
       | rejected | forbidden | unauthori[sz]ed | invalid | missing | unable | cannot | can't
       | could[ ]not | couldn't | not[ ]found | no[ ]such | no[ ]space | timed[ ]out | unresolved
       | undefined | unexpected(?:ly)? | unhandled | uncaught | segmentation | segfault
+      | backtrace
       | core[ ]dumped | out[ ]of[ ]memory | caused[ ]by | not[ ]ok | fehler | warnung | erreur
     ) (?! [\w/\\-] | \.\w )
     """,
@@ -70,8 +71,8 @@ def explaining(lines: Sequence[str], troubles: Sequence[int], context: int) -> s
 
 
 def _end_of_explanation(lines: Sequence[str], index: int) -> int:
-    # A Python trace ends with its cause, so it is kept whole.
-    is_whole = lines[index].endswith("(most recent call last):")
+    # A Python trace ends with its cause, and cargo's list names every failure, so both stay whole.
+    is_whole = lines[index].endswith(("(most recent call last):", "failures:"))
     limit = min(len(lines), index + _LONGEST_EXPLANATION * (50 if is_whole else 1))
     depth = _depth(lines[index])
     end = index + 1

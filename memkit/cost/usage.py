@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar
 from memkit.claude.usage_calls import FIRST_COUNT, Call, Calls, day_of, largest
 from memkit.cost.causes import Cause, likely_cause
 from memkit.cost.prices import Prices
+from memkit.cost.savings import Savings, savings
 from memkit.cost.spend import Kinds, Spend, added
 from memkit.model.policy import UsageLimits
 from memkit.store.transcript_cache import Scanned
@@ -59,6 +60,7 @@ class Usage:
     rows: Sequence[Row]
     transcripts: int
     skipped: Mapping[str, int]  # damaged_lines, unknown_lines, empty_files, unreadable_files
+    compression: Savings
     prices: Prices
     since: date | None
     looked_in: Path
@@ -108,6 +110,7 @@ def add_up(
         rows=sorted(rows, key=lambda row: (row.day or date.min, *row[1:5])),
         transcripts=len(scanned),
         skipped=_skipped(scanned),
+        compression=savings(scanned, since),
         prices=prices,
         since=since,
         looked_in=looked_in,

@@ -1,0 +1,82 @@
+import pytest
+
+from benchmarks.compress import LOGS, lost, reported
+from memkit.compress.folding import fold
+from memkit.compress.terminal import without_codes
+from memkit.model.policy_layers import merged
+from memkit.store.policy_files import default_layer
+
+POLICY = merged([default_layer()])[0].compress
+NOISE = [f"copying part_{n}.py" for n in range(500)]
+
+
+def amid_noise(*lines, focus=""):
+    text = without_codes("\n".join([*NOISE, *lines, *NOISE]))
+    return fold(text.split("\n"), POLICY, focus).text
+
+
+@pytest.mark.parametrize("path", sorted(LOGS.glob("*.txt")), ids=lambda path: path.stem)
+def test_a_real_log_keeps_every_line_that_its_tool_reported(memkit, path):
+    log = path.read_text(encoding="utf-8")
+    shortened = memkit("compress", path).out
+    assert reported(log)
+    assert lost(log, shortened) == []
+    assert "\x1b" not in shortened
+    assert len(shortened) <= len(log) * (0.2 if len(log) > 20_000 else 1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "E   assert 1 == 2",
+        "--- FAIL: TestOven (0.00s)",
+        "src/a.ts(3,1): error TS2304: no name",
+        "a.go:3:1: declared and not used: x",
+        "java.lang.NullPointerException",
+        "level=warn msg=slow",
+        "npm ERR! code 1",
+        "not ok 7 - bakes",
+        "  ✕ bakes (3 ms)",
+        "Segmentation fault",
+        "sh: 1: bake: not found",
+        "エラー: 見つかりません",
+        "error: " + "x" * 5000,
+    ],
+    ids=lambda line: line[:20],
+)
+def test_trouble_is_kept_whole_with_its_context(line):
+    assert "\n".join([*NOISE[-3:], line, *NOISE[:3]]) in amid_noise(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["cc -Werror -c src/error.c", "GET /http-errors", "t.py::test[error] PASSED", "ok 3 - fails"],
+)
+def test_a_name_or_a_passing_test_is_no_trouble(line):
+    assert fold([line], POLICY).troubles == 0
+
+
+def test_errors_that_differ_in_a_number_are_never_folded_or_cut():
+    errors = [f"error: row {n} is bad" for n in range(2000)]
+    assert "\n".join(errors) in amid_noise(*errors)
+
+
+def test_a_long_traceback_is_kept_to_its_cause():
+    frames = [f'  File "a.py", line {n}, in f' for n in range(200)]
+    trace = ["Traceback (most recent call last):", *frames, "KeyboardInterrupt"]
+    assert "\n".join(trace) in amid_noise(*trace)
+
+
+def test_repeats_and_similar_lines_are_counted():
+    assert "error: again\n[repeated 49 more times]\n" in amid_noise(*["error: again"] * 50)
+    assert "[969 similar lines left out: 12-980]" in amid_noise()
+
+
+def test_progress_bars_go_but_an_error_drawn_over_stays():
+    lines = ["━━━━━━━━ 3/9 MB", "10%\rerror: disk\r90%\rdone\r", "[====>   ] 50%"]
+    assert fold(lines, POLICY).text == "error: disk\ndone\n"
+
+
+def test_a_focus_keeps_the_lines_with_its_words():
+    assert "part_250.py" not in amid_noise()
+    assert amid_noise(focus="what about copying part_250.py?").count("part_250.py") == 2
