@@ -101,7 +101,7 @@ def git_reach(words: list[Word], place: Place) -> Exposure:
     is_grep = program(words) == "grep"
     given = search_arguments(words) if is_grep else split(words)
     specs = [name for word in given.operands for name in place.names(word)]
-    left_out = [found[1] for each in specs if (found := re.match(r":(?:[!^]|\(.*?\))(.*)", each))]
+    left_out = [magic[1] for each in specs if (magic := re.match(r":(?:[!^]|\(.*?\))(.*)", each))]
     wanted = [
         os.path.relpath(place.path(each), place.cwd)
         for each in specs
