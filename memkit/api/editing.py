@@ -17,6 +17,7 @@ from memkit.store.elsewhere import list_elsewhere
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
 from memkit.store.read import read_folder
+from memkit.store.renames import record_renames
 from memkit.store.runner import Outcome, run_plan
 from memkit.store.walk import walk
 
@@ -44,6 +45,7 @@ def run_edit(
         return tuple(map(amend, plan)) if amend else plan, Edited(revision, after)
 
     def keep_clocks(edited: Edited) -> None:
+        record_renames(location, edited.revision.successors, edited.revision.before.notes)
         known = _carried(read_clocks(location, edited.revision.before).observations, edited)
         record(location, observe(known, edited.after, location.machine.today, own_edit=True))
         if copies_path(location).exists():  # the journal may drop this plan before the next look

@@ -62,7 +62,7 @@ def _report(location: "Location", outcome: "Outcome[Edited]", spanned: "Spanned 
     from memkit.api.editing_leftovers import leftovers
 
     revision = outcome.value.revision
-    left = leftovers(revision, spanned)
+    left = leftovers(location, revision, spanned)
     lines = [f"{old} -> {new}" for old, new in revision.successors.items()]
     lines += ["Not changed:"] if left else []
     lines += [f"  {e.path}:{e.line}: {_KINDS[e.kind].format(e.text)}" for e in left[:_LISTED]]

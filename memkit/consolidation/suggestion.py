@@ -40,8 +40,9 @@ def suggest(
     subject = " ".join(sorted(text.digest for text in texts))
     if about:
         subject += ":" + hashlib.sha256(about.encode("utf-8", "replace")).hexdigest()[:8]
-    place = (kind, "notice", paths[0], line)
-    return Suggestion(*place, message, fix, (subject,), paths, tuple(evidence), details)
+    return Suggestion(
+        kind, "notice", paths[0], line, message, fix, (subject,), paths, tuple(evidence), details
+    )
 
 
 def digests_in(subject: str) -> set[str]:

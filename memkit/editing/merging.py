@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from memkit.editing.marking import pin
 from memkit.editing.relinking import relinked, relinked_text, require_links_kept
+from memkit.editing.retiring import with_successor
 from memkit.editing.revision import Revision
 from memkit.editing.sites import sites, spliced
 from memkit.model.errors import MemkitError
@@ -35,9 +36,14 @@ def merge(revision: Revision, keep: str, others: Sequence[str]) -> Revision:
     merged = merged.with_text(keep, text)
     require_links_kept(merged, copied)
     _require_current(merged, keep, others)
+    merged = _still_retired(merged, keep, others)
     if any(revision.folder.notes[other].pinned for other in others):
         merged = pin(merged, keep, on=True)
-    return merged.remarking(*_lost_standing(revision, keep, others), *_entries(merged, keep))
+    return merged.remarking(
+        *_lost_standing(revision, keep, others),
+        *_revived(merged, keep, others),
+        *_entries(merged, keep),
+    )
 
 
 def _section(path: str, text: str) -> str:
@@ -60,6 +66,23 @@ def _require_current(merged: Revision, keep: str, others: Sequence[str]) -> None
         by = merged.folder.retired[keep]
         cause = "is retired" if keep in before else f"would be retired by `supersedes` in {by}"
         raise MemkitError(f"{keep} {cause}, but the text of {current[0]} is current")
+
+
+def _still_retired(merged: Revision, keep: str, others: Sequence[str]) -> Revision:
+    """A `supersedes` that became a quote retires nothing, so the older note must now say it."""
+    for path, successor in merged.before.retired.items():
+        note = merged.folder.notes.get(path)
+        if note and path != keep and successor in others and not note.superseded_by:
+            merged = with_successor(merged, path, keep)
+    return merged
+
+
+def _revived(merged: Revision, keep: str, others: Sequence[str]) -> list[str]:
+    return [
+        f"{other} was retired, but its text now reads as current in {keep}"
+        for other in others
+        if other in merged.before.retired and keep not in merged.folder.retired
+    ]
 
 
 def _lost_standing(revision: Revision, keep: str, others: Sequence[str]) -> list[str]:

@@ -30,7 +30,7 @@ def retire(revision: Revision, path: str, by: str | None, clocks: Clocks) -> Rev
     if not says_retired(folder.notes[path].status, words):
         revision = set_key(revision, path, "status", scalar(retired_word(folder)))
     if by and not (folder.notes[path].superseded_by and folder.retired[path] == by):
-        revision = _with_successor(revision, path, by)
+        revision = with_successor(revision, path, by)
     return _out_of_router(revision, path, clocks)
 
 
@@ -49,7 +49,7 @@ def retired_word(folder: Folder) -> str:
     return next((w for w in choices if w.casefold() in words), policy.retired_statuses[0])
 
 
-def _with_successor(revision: Revision, path: str, by: str) -> Revision:
+def with_successor(revision: Revision, path: str, by: str) -> Revision:
     site = Site(Link(1, "frontmatter", ""), 0, 0, "wikilink")
     target = spelling(revision.folder.resolver, path, site, by)
     value = json.dumps(f"[[{target}]]", ensure_ascii=False)

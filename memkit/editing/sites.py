@@ -79,9 +79,7 @@ def _next_site(text: str, link: Link, at: int, stop: int) -> Site | None:
 def spelling(resolver: Resolver, source: str, site: Site, wanted: str) -> str | None:
     """The plainest text, in the link's own style, that leads from `source` to `wanted`."""
     old = site.link.target
-    # Both are anchored at a made-up depth, so that the working directory plays no part.
-    top = "/_" * (source.count("../") + wanted.count("../") + 1)
-    relative = posixpath.relpath(f"{top}/{wanted}", posixpath.dirname(f"{top}/{source}"))
+    relative = resolver.path_from(source, wanted)
     dotted = relative if relative.startswith("../") else f"./{relative}"
     if site.form == "markdown":
         suffix = "".join(_LINE_OR_QUERY.findall(old)) or "/" * old.endswith("/")

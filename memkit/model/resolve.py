@@ -156,6 +156,13 @@ class Resolver:
         found = self._at(self._joined("", name)) or self._named("", name, nearest=False)
         return found if found and found.kind != "file" else _UNRESOLVED
 
+    def path_from(self, source: str, wanted: str) -> str:
+        """The relative path, which from a sibling handoff passes through the folder's own name."""
+        # Anchored at a made-up depth, so that the working directory plays no part.
+        depth = "/_" * (source.count("../") + wanted.count("../") + 1)
+        top = f"{depth}/{self._root}"
+        return posixpath.relpath(f"{top}/{wanted}", posixpath.dirname(f"{top}/{source}"))
+
     def likeliest(self, target: str) -> str | None:
         if target not in self._guesses:
             self._guesses[target] = self._likeliest.path_for(fold(_stem(target)))

@@ -15,6 +15,7 @@ from memkit.model.errors import MemkitError
 from memkit.model.reads import Reads
 from memkit.store.location import Location
 from memkit.store.policy_files import expanded
+from memkit.store.renames import following_renames
 from memkit.system.files import write_atomically
 from memkit.system.lock import locked
 
@@ -27,6 +28,10 @@ _LOCK_SECONDS = 0.2
 
 
 def load_reads(location: Location) -> Reads:
+    return following_renames(location, _stored(location))
+
+
+def _stored(location: Location) -> Reads:
     path = location.state_dir / _FILE
     try:
         data = json.loads(path.read_bytes())
@@ -53,14 +58,14 @@ def gather_reads(location: Location, *, remember: bool = True, seconds: float = 
 def with_reads_in(
     location: Location, scanned: Iterable["Scanned"], *, remember: bool = True
 ) -> Reads:
-    found, known = _found(location, scanned), load_reads(location)
+    found, known = _found(location, scanned), _stored(location)
     reads = _merged(location, known, found)
     if remember and reads != known:
         # The transcripts still hold what a busy or full state folder keeps out.
         lock = location.state_dir / "reads.lock"
         with suppress(OSError, MemkitError), locked(lock, _LOCK_SECONDS):
-            _save(location, _merged(location, load_reads(location), found))
-    return reads
+            _save(location, _merged(location, _stored(location), found))
+    return following_renames(location, reads)
 
 
 def _reading_folders(location: Location) -> list[Path]:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from memkit.store import runner
+from tests.claude.spending import opened, session
 
 
 @pytest.fixture
@@ -151,6 +152,62 @@ def test_mv_lists_links_from_a_source_and_a_dry_run_records_nothing(note, folder
     before = folder.snapshot(), sorted(home.rglob("*"))
     assert "../wiki/page.md:1: links to oven" in note("mv", "oven", "stove", "--dry-run").out
     assert (folder.snapshot(), sorted(home.rglob("*"))) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "link"),
+    [(("mv", "oven", "kit/stove"), "kit/stove.md"), (("merge", "bread", "oven"), "bread.md")],
+)
+def test_a_sibling_handoffs_link_follows(note, folder, command, link):
+    folder.note("oven")
+    folder.note("bread")
+    name = "../handoffs/2030-06-01-bake.md"
+    folder.write(name, f"[it](../{folder.path.name}/oven.md#Heat)\n")
+    assert note(*command).code == 0
+    assert folder.read(name) == f"[it](../{folder.path.name}/{link}#Heat)\n"
+
+
+def test_mv_lists_the_instructions_that_name_the_note(note, folder, home):
+    oven = folder.note("oven")
+    (home / ".claude").mkdir(exist_ok=True)
+    (home / ".claude/CLAUDE.md").write_text(f"See docs/oven.md.\n@{oven}\n", encoding="utf-8")
+    out = note("mv", "oven", "stove").out
+    assert "CLAUDE.md:2: mentions" in out and "CLAUDE.md:1" not in out
+
+
+def test_reads_follow_a_note_there_and_back(note, memkit, folder, home):
+    def reads():
+        found = memkit("usage", "--memory", "--json", "--dir", folder).json
+        return {each["path"]: each["reads"] for each in found["notes"]}
+
+    session(home, *opened(folder.note("oven")), *opened(folder.note("bread")))
+    note("mv", "oven", "stove")
+    session(home, *opened(folder.path / "stove.md"), name="later")
+    assert reads() == {"stove.md": 2, "bread.md": 1}
+    note("merge", "bread", "stove")
+    assert reads() == {"bread.md": 3}
+    for _ in range(2):
+        memkit("undo", "--dir", folder)
+    assert reads() == {"oven.md": 2, "bread.md": 1}
+    note("mv", "oven", "hearth")
+    assert reads() == {"hearth.md": 2, "bread.md": 1}
+
+
+def test_what_a_merged_note_supersedes_stays_retired(note, memkit, folder):
+    folder.note("oven")
+    folder.note("stove", supersedes="hearth")
+    folder.note("hearth", "Burns peat.")
+    note("merge", "oven", "stove")
+    hits = memkit("search", "peat", "--json", "--dir", folder).json["hits"]
+    assert {hit["path"]: hit["successor"] for hit in hits if hit["retired"]} == {
+        "hearth.md": "oven.md"
+    }
+
+
+def test_merging_a_retired_note_says_that_its_text_reads_as_current(note, folder):
+    folder.note("oven")
+    folder.note("hearth", status="retired")
+    assert "hearth.md was retired" in note("merge", "oven", "hearth").out
 
 
 def test_a_respelled_entry_keeps_its_day_of_arrival(note, memkit, folder, monkeypatch):

@@ -163,6 +163,20 @@ def test_the_skill_is_listed_and_its_commands_run(client, install, memory, way):
     assert len(list(memory.glob("handoffs/*-tiles.md"))) == 1
 
 
+@pytest.mark.parametrize("way", ["init", "plugin"])
+def test_consolidate_is_listed_and_only_a_merge_asks(client, install, memory, way):
+    arguments = install(way)
+    memory.mkdir(parents=True, exist_ok=True)
+    for name in ("oven", "stove"):
+        (memory / f"{name}.md").write_text("The door sticks when hot.\n", encoding="utf-8")
+    commands = ["memkit consolidate", "memkit note verify oven", "memkit note merge oven stove"]
+    replies = [[tool("Bash", command=command)] for command in commands]
+    run = client.run(["/consolidate"], replies, args=[*arguments, *ASKING])
+    assert re.search(r"(?m)^- (memkit:)?consolidate\b.*clean up the notes", run.sent(0))
+    assert "memkit note merge" in tool_results(run)[0]["content"]
+    assert [each["tool_input"]["command"] for each in denials(run)] == commands[2:]
+
+
 def test_a_cut_router_is_warned_of_once_at_each_start(client, install, memory):
     arguments = install("both")
     demo.copy_example(memory)
