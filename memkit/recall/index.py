@@ -36,6 +36,14 @@ SCHEMA = (
     f" fts5(body, content='', tokenize=\"{TOKENIZER}\")",
 )
 
+# An entry is retired with the note that it points at, which can change while its page does not.
+_DOCUMENTS = (
+    "(SELECT d.id, d.path, d.kind, d.source, d.title, d.description, d.line, d.type, d.status,"
+    " d.day, coalesce(note.retired, d.retired) AS retired, coalesce(note.successor, d.successor),"
+    " d.points_at FROM documents d"
+    " LEFT JOIN documents note ON note.path = d.points_at AND note.retired)"
+)
+
 
 class Stored(NamedTuple):
     """A document: a note, a handoff, an entry or a source's file."""
@@ -114,7 +122,7 @@ class Index:
         return bool(self.connection.execute(sql, (expression,)).fetchall())
 
     def documents(self, ids: Collection[int]) -> dict[int, Stored]:
-        sql = f"SELECT * FROM documents WHERE id IN ({id_list(ids)})"
+        sql = f"SELECT * FROM {_DOCUMENTS} WHERE id IN ({id_list(ids)})"
         return {row[0]: _stored(row) for row in self.connection.execute(sql)}
 
     def document_at(self, path: str) -> Stored | None:
@@ -126,7 +134,7 @@ class Index:
         """The documents that pass, or None if nothing is filtered."""
         if not any(filters):
             return None
-        sql = "SELECT id, kind, source, type, status, day, retired FROM documents"
+        sql = f"SELECT id, kind, source, type, status, day, retired FROM {_DOCUMENTS}"
         return {row[0] for row in self.connection.execute(sql) if _passes(filters, *row[1:])}
 
     def dated(self, ids: Collection[int], first: date, last: date) -> set[int]:

@@ -105,6 +105,15 @@ def test_a_retired_note_ranks_below_its_successor_and_names_it(folder):
     assert found == [("new.md", False, None), ("old.md", True, "new.md")]
 
 
+def test_an_entry_is_retired_with_its_note(folder):
+    folder.note("old", "Deploy by hand.")
+    folder.write("MEMORY.md", "- [Old](old.md) — ask jenkins\n")
+    assert not hits(folder, "jenkins")[0].retired
+    folder.note("new", "Ship through actions.", supersedes="old")
+    found = [(hit.path, hit.retired, hit.successor) for hit in hits(folder, "jenkins")]
+    assert found == [("new.md", False, None), ("MEMORY.md", True, "new.md")]
+
+
 def test_entries_are_hits_but_pointers_and_generated_text_are_not(folder, memkit):
     folder.note("oven", "The oven timer drifts.", description="oven timer")
     folder.write("MEMORY.md", "# Memory\n\n- [Oven timer](oven.md) — drifts; ask Zebulon\n")
