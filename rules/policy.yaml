@@ -273,3 +273,28 @@ checks:
   instructions-stale: default
   instructions-path: default
   policy-ignored: default
+  # Those of `context`.
+  instructions-long: default
+  import-dead: default
+  loaded-twice: default
+  rule-not-loaded: default
+  section-can-wait: default
+  notes-small: default
+  # Those of `doctor`.
+  older-store: default
+  settings-invalid: default
+  hooks-disabled: default
+  hook-missing: default
+  hook-broken: default
+  hook-untried: default
+  hook-failed: default
+  mcp-broken: default
+  checkpoint-undelivered: default
+  # Those of `consolidate`.
+  conflict: default
+  duplicate: default
+  missing-file: default
+  relative-date: default
+  unverified: default
+  several-facts: default
+  vague-description: default

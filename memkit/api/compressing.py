@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from memkit.api.guarding import masker
 from memkit.compress import originals
-from memkit.compress.exact import is_needed_exactly
+from memkit.compress.exact import files_dumped, is_needed_exactly
 from memkit.compress.focus import by_position
 from memkit.compress.folding import Folded, fold
 from memkit.compress.gate import may_compress
@@ -71,9 +72,13 @@ def replacement(
         return None
     text = _masked(location, masked_text)
     command = tool_input.get("command") if isinstance(tool_input, Mapping) else None
-    if is_needed_exactly(command if isinstance(command, str) else "", text):
+    command = command if isinstance(command, str) else ""
+    if is_needed_exactly(command, text):
         return None
-    folded = fold(_lines(text), policy)
+    dumps = [_lines_of(location.machine.cwd / name, text) for name in files_dumped(command)]
+    if not all(dumps):
+        return None
+    folded = fold(_lines(text), policy, exact={index for dump in dumps for index in dump})
     longest = len(masked_text) * _LARGEST_SHARE
     if len(folded.text) > longest:
         return None
@@ -90,6 +95,17 @@ def replacement(
         _log(location, result.notice)
         body += f"[memkit: {result.notice}]\n"
     return f"{first_line(str(path), len(masked_text), len(body))}\n{body}"
+
+
+def _lines_of(file: Path, text: str) -> range:
+    """Where the output holds the file's text. Empty if that cannot be told."""
+    with suppress(OSError, ValueError):
+        if file.is_file() and file.stat().st_size <= len(text):
+            dump = file.read_bytes().decode().strip()
+            if dump and text.count(dump) == 1:
+                first = text.count("\n", 0, text.index(dump))
+                return range(first, first + dump.count("\n") + 1)
+    return range(0)
 
 
 def _is_wanted(location: Location, tool_name: str, length: int) -> bool:

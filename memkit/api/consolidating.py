@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memkit.api.baselines import baseline_path, known_findings, plan_baseline
 from memkit.checks.baseline import Baseline, is_known
+from memkit.checks.registry import run_checks
 from memkit.consolidation.registry import KINDS
 from memkit.consolidation.review import Review
 from memkit.consolidation.suggestion import Suggestion, digests_in
@@ -66,7 +67,8 @@ def dismiss(
 
 
 def _suggestions(review: Review) -> list[Suggestion]:
-    return [item for kind in KINDS.values() for item in kind.check(review)]
+    checks = {name: kind.check for name, kind in KINDS.items()}
+    return run_checks(checks, review, review.folder.policy)
 
 
 def _still_dismissed(review: Review, known: Baseline) -> Iterator[Finding]:

@@ -30,10 +30,10 @@ class Typical:
         return written + rates.cache_read * (self.turns - 1)
 
 
-def typical_session(location: Location) -> Typical | None:
+def typical_session(location: Location, *, remember: bool = True) -> Typical | None:
     """From the project's transcripts, or from every project's if it has none."""
     for all_projects, scope in ((False, "in this project"), (True, "in all projects")):
-        usage = measure_usage(location, all_projects=all_projects)
+        usage = measure_usage(location, all_projects=all_projects, remember=remember)
         if turns := [session.turns for session in usage.sessions if session.turns]:
             model = max(usage.by_model, key=lambda name: usage.by_model[name].turns)
             price, tokens = usage.prices.of(model), usage.totals.tokens

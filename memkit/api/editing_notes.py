@@ -3,11 +3,12 @@
 import os
 import posixpath
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from memkit.api.editing import Edited, run_edit
+from memkit.api.guarding import masker
 from memkit.editing.creating import Draft, create, duplicates, render
 from memkit.editing.marking import pin, verify
 from memkit.editing.merging import merge
@@ -30,6 +31,12 @@ class Created(NamedTuple):
 
 
 def new_note(location: Location, draft: Draft, *, dry_run: bool = False) -> Created:
+    written = "\n".join(astuple(draft))
+    if masker(location)(written) != written:
+        raise MemkitError(
+            "the note holds a value from a protected file; "
+            "write down where it is kept instead of its value"
+        )
     today = location.machine.today
     tried: list[str] = []
     alike: list[tuple[str, float]] = []

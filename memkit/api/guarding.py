@@ -43,10 +43,14 @@ def survey(machine: Machine, last: Survey | None) -> tuple[Survey, str]:
 
 def masker(location: Location) -> Callable[[str], str]:
     """A function that hides the values of the project's protected files."""
+    return partial(without, values_of(protected_files(location)))
+
+
+def protected_files(location: Location) -> list[str]:
     machine = location.machine
     known = cache.load(str(machine.cache_dir), str(machine.cwd))
     protected = (known if known and known.is_fresh else survey(machine, known)[0]).protected
-    return partial(without, values_of({*protected.files, *protected.directly_in(protected.top)}))
+    return sorted({*protected.files, *protected.directly_in(protected.top)})
 
 
 def _stamps(files: list[Path]) -> dict[str, str]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from memkit.api.guarding import masker
 from memkit.claude import projects
-from memkit.continuity.handoff_draft import Draft, checked
+from memkit.continuity.handoff_draft import Draft, checked, hidden
 from memkit.continuity.handoff_entry import Entered, enter
 from memkit.continuity.handoff_footers import from_folder, note_links, wiki_links
 from memkit.continuity.handoff_text import free_stem, render
@@ -62,7 +63,7 @@ def new_handoff(
     dry_run: bool = False,
 ) -> Outcome[Written]:
     """`edited` and `read` are the session's files, of which notes and wiki pages are linked."""
-    draft, today = checked(draft), location.machine.today
+    draft, today = checked(hidden(draft, masker(location))), location.machine.today
     home = location.handoffs or Path(location.policy.handoffs.dir or location.root / "handoffs")
     tried: list[Change] = []
 

@@ -147,20 +147,27 @@ class Search:
         )
 
     def _refresh(self, index: Index) -> None:
+        from memkit.guard.cache import stamp
         from memkit.recall.inventory import Refreshed, take_inventory
 
         self._index = index
         inventory = take_inventory(self.location)
         self.notices = tuple(source.problem for source in inventory.sources if source.problem)
-        if index.meta("fingerprint") == inventory.fingerprint:
+        is_masked = all(stamp(file) == was for file, was in (index.meta("protected") or {}).items())
+        if is_masked and index.meta("fingerprint") == inventory.fingerprint:
             self.refreshed = Refreshed(counts=index.meta("counts"))
             return
-        from memkit.recall.refresh import refresh
+        from memkit.api.guarding import masker, protected_files
+        from memkit.recall.refresh import Secrets, refresh
+        from memkit.store.policy_files import config_file
 
+        watched = [str(config_file(self.location.machine)), *protected_files(self.location)]
+        stamps = {file: stamp(file) for file in watched}  # first, so an edit meanwhile is seen
+        secrets = Secrets(masker(self.location), stamps)
         index.connection.execute("PRAGMA synchronous = OFF")  # it is rebuilt if damaged
         index.connection.execute("PRAGMA cache_size = -64000")  # a spill would lock readers out
         with index.transaction(writing=True):
-            self.refreshed = refresh(index, self.location, inventory, self._progress)
+            self.refreshed = refresh(index, self.location, inventory, self._progress, secrets)
 
 
 def _connected(uri: str, wait: float) -> Index:

@@ -16,16 +16,21 @@ from memkit.store.transcript_cache import forget_deleted, scan_folders
 
 
 def measure_usage(
-    location: Location, all_projects: bool = False, since: date | None = None
+    location: Location,
+    all_projects: bool = False,
+    since: date | None = None,
+    *,
+    remember: bool = True,
 ) -> Usage:
     """The folder need not exist. With no transcripts, every total is zero."""
     machine = location.machine
     prices = load_prices(machine)
     everything = machine.claude_dir / "projects"
     looked_in, folders = (everything, all_folders(machine)) if all_projects else _own(location)
-    scanned = list(scan_folders(machine, folders))
-    forget_deleted(machine)
-    if not all_projects and location.root.is_dir():
+    scanned = list(scan_folders(machine, folders, remember=remember))
+    if remember:
+        forget_deleted(machine)
+    if remember and not all_projects and location.root.is_dir():
         with_reads_in(location, scanned)
     names = {folder: _project_name(folder) for folder in folders}
     return add_up(scanned, names, prices, location.policy.usage, since, looked_in)

@@ -34,6 +34,7 @@ from memkit.model.findings import SEVERITIES, Finding
 from memkit.model.policy import Policy
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Finding)
 
 CHECKS: Mapping[str, Callable[[Survey], Iterable[Finding]]] = {
     "router-cap": router_cap.check,
@@ -63,10 +64,10 @@ CHECKS: Mapping[str, Callable[[Survey], Iterable[Finding]]] = {
 
 
 def run_checks(
-    checks: Mapping[str, Callable[[T], Iterable[Finding]]], subject: T, policy: Policy
-) -> list[Finding]:
+    checks: Mapping[str, Callable[[T], Iterable[F]]], subject: T, policy: Policy
+) -> list[F]:
     """The findings at the severity that the policy gives them, worst first."""
-    findings: list[Finding] = []
+    findings: list[F] = []
     for name, check in checks.items():
         setting = policy.checks.get(name, "default")
         if setting == "default":

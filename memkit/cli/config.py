@@ -2,13 +2,13 @@
 
 import json
 import unicodedata
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from memkit.cli.options import Dir, Json, chosen_location
+from memkit.cli.options import Dir, Json
 from memkit.cli.output import Report, finish
 from memkit.model.errors import MemkitError
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from memkit.store.location import Location
 
 _WIDTH = 80
+_PROTECT = "guard.protect"
 
 Key = Annotated[
     str, typer.Argument(metavar="[KEY]", help="Show only keys that start so, such as decay.")
@@ -24,15 +25,22 @@ Key = Annotated[
 
 def config(key: Key = "", folder: Dir = None, json_wanted: Json = False) -> None:
     """Show the folder, its policy and where each value came from."""
-    location = chosen_location(folder)
+    from memkit.api.handoffs import handoff_location
+    from memkit.system.machine import this_machine
+
+    location = handoff_location(this_machine(), folder)  # `init` can come before the first note
     values = _values(location, key)
+    if values.get(_PROTECT, ()) and values[_PROTECT] != location.policy.guard.protect:
+        origins = {**location.origins, _PROTECT: str(_places(location)["config"])}
+        location = replace(location, origins=origins)
     finish(Report(_data(location, values), _lines(location, values, brief=bool(key))), json_wanted)
 
 
 def _values(location: "Location", prefix: str) -> dict[str, Any]:
     from memkit.model.policy_layers import flattened, nearest, plain_key
+    from memkit.store.protection import protected_patterns
 
-    every = flattened(asdict(location.policy))
+    every = flattened(asdict(location.policy)) | {_PROTECT: protected_patterns(location)}
     wanted = plain_key(prefix)
     values = {key: value for key, value in every.items() if plain_key(key).startswith(wanted)}
     if not values:

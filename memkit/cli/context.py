@@ -50,8 +50,7 @@ def context(
     if mcp:
         _announce("Would start" if dry_run else "Starting", result.servers)
         servers = None if dry_run else measure_servers(result, timeout)
-    # Reading transcripts records what they show, which a dry run may not.
-    measured = Measured(result, servers, None if dry_run else typical_session(location), dry_run)
+    measured = Measured(result, servers, typical_session(location, remember=not dry_run))
     finish(context_report(location, measured, outcome, strict, everything), json)
 
 

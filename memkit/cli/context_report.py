@@ -23,7 +23,6 @@ class Measured:
     context: Context
     servers: list[ServerSize] | None  # None: they were not started
     typical: Typical | None
-    dry_run: bool
 
     @property
     def tokens(self) -> int:
@@ -67,8 +66,7 @@ def _summary(location: Location, measured: Measured) -> Iterator[str]:
         return
     yield f"About {tokens:,} tokens load at start (an estimate), and are sent on every turn."
     if not typical:
-        why = "A dry run reads no transcripts" if measured.dry_run else "No transcripts were found"
-        yield f"{why}, so the cost of a session is not known."
+        yield "No transcripts were found, so the cost of a session is not known."
         return
     dollars = typical.dollars(tokens)
     price = f"no price for {typical.model}" if dollars is None else f"${dollars:,.3f}"

@@ -1,28 +1,21 @@
 """Output that the agent needs exactly: file dumps, diffs, JSON, path lists and search hits."""
 
-import os
 import re
-from collections.abc import Sequence
-from itertools import dropwhile
+from collections.abc import Iterator
 
-from memkit.claude.reads_shell import simple_commands
+from memkit.model.shell import Command, Word, parse
+from memkit.model.shell_arguments import program, split, unwrapped
 from memkit.model.shortened import ORIGINAL
 
-# At the end of a pipe these mean that the agent has already chosen what it wants to see.
+# These print a file, or what the agent has picked out of something longer.
 _SHOWING = (
     "cat tac nl head tail less more bat batcat sed awk gawk cut sort uniq xxd od hexdump strings "
     "base64 diff colordiff sdiff comm jq yq xmllint grep egrep fgrep zgrep zcat rg ag ack find fd "
     "fdfind ls tree du locate curl man pdftotext sqlite3 psql mysql memkit"
 )
 _GIT_SHOWING = "diff show log blame grep status ls-files ls-tree cat-file format-patch range-diff"
-# What can stand before a command's name.
-_PREFIX = re.compile(
-    r"""
-      sudo | env | time | timeout | nice | command | xargs | exec | do | then | else | if
-    | [{!] | -.* | \w+=.* | \d+[smh]?
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+# After a pipe these only pass a log on.
+_PASSING = ("cat", "head", "tail", "tee", "less", "more")
 _SHELLS = ("sh", "bash", "zsh")
 _SCRIPT_READS = re.compile(r"\bopen\(|\.read_text\(|\breadFile|\bgetsource\(|--help\b")
 _DIFF = re.compile(r"^(?:diff --git |@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)", re.MULTILINE)
@@ -40,24 +33,52 @@ _SAMPLE = 400
 
 
 def is_needed_exactly(command: str, text: str) -> bool:
-    return _asks_for_it(command) or _looks_exact(text)
-
-
-def _asks_for_it(command: str) -> bool:
-    if re.search(ORIGINAL, command) or _SCRIPT_READS.search(command):
+    """Whether the whole output must stay. The text of `files_dumped` must in any case."""
+    if re.search(ORIGINAL, command) or _SCRIPT_READS.search(command) or _looks_exact(text):
         return True
-    return any(
-        _shows(list(dropwhile(_PREFIX.fullmatch, each))) for each in simple_commands(command)
-    )
+    producers = _producers(command)
+    showing = [words for words in producers if _shows(words)]
+    return bool(showing) and (showing == producers or not all(map(_dumped, showing)))
 
 
-def _shows(words: Sequence[str]) -> bool:
-    name = os.path.basename(words[0]) if words else ""
-    if name in ("git", "gh"):
-        return not set(_GIT_SHOWING.split()).isdisjoint(words)
-    if name in _SHELLS and len(words) > 2 and words[1].endswith("c"):
-        return _asks_for_it(words[2])
-    return name in _SHOWING.split()
+def files_dumped(command: str) -> list[str]:
+    """Those that are printed whole beside a log, as in `cat Makefile && make`."""
+    return [name for words in _producers(command) for name in _dumped(words)]
+
+
+def _producers(command: str) -> list[list[Word]]:
+    try:
+        return list(_producing(parse(command)))
+    except (ValueError, RecursionError):
+        return []
+
+
+def _producing(commands: list[Command]) -> Iterator[list[Word]]:
+    """For each pipeline whose output is seen, the program that writes it."""
+    feeders = {each.feeder for each in commands}
+    for command in (each for each in commands if each not in feeders and not each.is_redirected):
+        while command.feeder and program(unwrapped(command.words)) in _PASSING:
+            command = command.feeder
+        words = unwrapped(command.words)
+        if program(words) == "xargs":
+            words = split(words, "nIPLdsEa", stop=True).operands
+        if program(words) in _SHELLS and len(words) > 2 and words[1].text.endswith("c"):
+            yield from _producing(parse(words[2].text))
+        elif program(words) in ("echo", "printf"):
+            yield from (each for script in command.inner for each in _producing(script))
+        elif words:
+            yield words
+
+
+def _shows(words: list[Word]) -> bool:
+    if program(words) in ("git", "gh"):
+        return not set(_GIT_SHOWING.split()).isdisjoint(word.text for word in words)
+    return program(words) in _SHOWING.split()
+
+
+def _dumped(words: list[Word]) -> list[str]:
+    is_plain = not any(word.expands or re.match(r"-|.*[$`]", word.text) for word in words)
+    return [word.text for word in words[1:]] if program(words) == "cat" and is_plain else []
 
 
 def _looks_exact(text: str) -> bool:

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import groupby
 
 from memkit.compress.focus import by_words
 from memkit.compress.terminal import is_progress, last_drawn
-from memkit.compress.trouble import explaining, is_trouble
+from memkit.compress.trouble import explaining, is_trouble, telling_nothing
 from memkit.model.policy import Compress
 
 _FOLD_FROM = 4
@@ -24,26 +24,33 @@ class Folded:
     left_out: list[str]  # the lines that were cut for length, with no line like them shown
 
 
-def fold(lines: Sequence[str], policy: Compress, focus: str = "") -> Folded:
-    lines = [last_drawn(line) for line in lines]
+def fold(
+    lines: Sequence[str], policy: Compress, focus: str = "", exact: Set[int] = frozenset()
+) -> Folded:
+    """The lines at the indexes in `exact` stay as they are."""
+    lines = [line if index in exact else last_drawn(line) for index, line in enumerate(lines)]
     troubles = [index for index, line in enumerate(lines) if is_trouble(line)]
-    whole = {*troubles, *by_words(focus, lines)}
+    whole = {*troubles, *by_words(focus, lines), *exact}
     bars = {index for index, line in enumerate(lines) if is_progress(line)} - whole
     lines = [line if index in whole else _clipped(line) for index, line in enumerate(lines)]
     around = explaining(lines, sorted(whole), policy.context_lines)
-    kept = (around | _ends(len(lines), policy)) - bars
-    routine = [index for index in range(len(lines)) if index not in kept and index not in bars]
-    distinct = _distinct(lines, routine)
+    idle = bars | (telling_nothing(lines) - whole - {0, len(lines) - 1})
+    kept = (around | _ends(lines, policy)) - idle
+    routine = [index for index in range(len(lines)) if index not in kept and index not in idle]
+    head = [index for index in sorted(kept) if index < policy.head_lines]
+    distinct = [index for index in _distinct(lines, sorted(head + routine)) if index not in kept]
     room = policy.target_chars - sum(len(lines[index]) + 1 for index in kept)
     shown = _fitting(lines, distinct, room)
     cut = set(distinct) - shown
-    text = "".join(f"{line}\n" for line in _written(lines, kept | shown, cut, bars))
+    text = "".join(f"{line}\n" for line in _written(lines, kept | shown, cut, bars, exact))
     return Folded(text, len(troubles), [lines[index] for index in sorted(cut)])
 
 
-def _ends(count: int, policy: Compress) -> set[int]:
+def _ends(lines: Sequence[str], policy: Compress) -> set[int]:
+    """Like lines are folded in the head. In the tail they may be a table of results."""
+    count = len(lines)
     tail = range(max(0, count - policy.tail_lines), count)
-    return {*range(min(count, policy.head_lines)), *tail}
+    return {*_distinct(lines, range(min(count, policy.head_lines))), *tail}
 
 
 def _clipped(line: str) -> str:
@@ -74,11 +81,15 @@ def _fitting(lines: Sequence[str], indexes: Sequence[int], room: int) -> set[int
     return shown
 
 
-def _written(lines: Sequence[str], shown: set[int], cut: set[int], bars: set[int]) -> Iterator[str]:
+def _written(
+    lines: Sequence[str], shown: set[int], cut: set[int], bars: set[int], exact: Set[int]
+) -> Iterator[str]:
     for is_shown, group in groupby(range(len(lines)), shown.__contains__):
         run = list(group)
         if is_shown:
-            yield from _counted(lines[index] for index in run)
+            for is_exact, part in groupby(run, exact.__contains__):
+                texts = [lines[index] for index in part]
+                yield from texts if is_exact else _counted(texts)
         elif not bars.issuperset(run):
             kind = "similar" if cut.isdisjoint(run) else "routine"
             marker = f"[{len(run):,} {kind} lines left out: {run[0] + 1}-{run[-1] + 1}]"

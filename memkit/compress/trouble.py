@@ -16,7 +16,9 @@ _WORDS = re.compile(
       | rejected | forbidden | unauthori[sz]ed | invalid | missing | unable | cannot | can't
       | could[ ]not | couldn't | not[ ]found | no[ ]such | no[ ]space | timed[ ]out | unresolved
       | undefined | unexpected(?:ly)? | unhandled | uncaught | segmentation | segfault
-      | backtrace
+      | backtrace | oomkilled | deadlock | illegal[ ]instruction | bus[ ]error | not[ ]defined
+      | exit(?:ed)?(?:[ ]with)?[ ](?:code|status):?[ ]-?[1-9]\d*
+      | timeout[ ](?:waiting|after|exceeded)
       | core[ ]dumped | out[ ]of[ ]memory | caused[ ]by | not[ ]ok | fehler | warnung | erreur
     ) (?! [\w/\\-] | \.\w )
     """,
@@ -26,6 +28,8 @@ _MARKS = re.compile(
     r"""
       Error(?<=\wError)\b | Exception\b | Warning(?<=\wWarning)\b
     | ERR(?:OR)?\b | WARN(?:ING)?\b | FAIL | FATAL | SIG(?:SEGV|ABRT|KILL|BUS)
+    | E(?:CONN[A-Z]+|ADDRINUSE|NOENT|ACCES|PERM|NOSPC|NOTFOUND|TIMEDOUT)\b
+    | 例外 | 致命的 | 異常 | 拒否 | タイムアウト | 見つかりません | できません | がありません
     | [✗✘✕✖❌⚠●] | エラー | 警告 | 失敗 | 错误 | 錯誤 | 失败 | 오류 | 경고 | 실패
     """,
     re.VERBOSE,
@@ -35,6 +39,8 @@ _OPENINGS = re.compile(
       [EW]:?[ ] | [EWF]\d{4}[ ]                  # pytest's explanation, apt, glog
     | \s{0,8} ×[ ]                               # pip, vitest
     | [^\s:]{1,300}\.\w{1,8} :\d+:\d+:[ ]        # a compiler or linter, whatever its words
+    | [^\s:]{1,300}\.\w{1,8} :\d+:[ ][EFW]\d{3} # one that gives no column
+    | \s+ \S{1,200}_test\.go:\d+:[ ]             # go test -v says why before it says FAIL
     | \S{1,40}:[ ]\*\*\*[ ]                      # make
     """,
     re.VERBOSE,
@@ -47,17 +53,33 @@ _PASSED = re.compile(
     """,
     re.VERBOSE,
 )
-# pytest's report of one failure holds blank lines and unindented ones, up to the next rule.
-_REPORT_OPENS = re.compile(r"={3,} (?:FAILURES|ERRORS) ={3,}$|_+ \S.* _+$")
-_REPORT_CLOSES = re.compile(r"={3,} ")
+# The report of one failure holds blank lines and unindented ones, so indentation cannot end it.
+_REPORT_OPENS = re.compile(
+    r"""
+      ={3,}[ ](?:FAILURES|ERRORS)[ ]={3,}$ | _+[ ]\S.*[ ]_+$     # pytest
+    | (?:FAIL|ERROR):[ ]\w+[ ]\([\w.]+\)                         # unittest
+    | [ ]{2}●[ ](?!Console) | goroutine[ ]\d+[ ]\[running\]:     # jest, a Go panic
+    """,
+    re.VERBOSE,
+)
+_REPORT_CLOSES = re.compile(r"={3,} |Ran \d+ tests? in |exit status \d| ?PASS |Test Suites: ")
 _CONTINUES = re.compile(r"[ \t]+\S|\d+ +\||(?:note|help|hint)\b")
 _LONGEST_EXPLANATION = 60
+_RUNTIME_FRAME = re.compile(r"\s+at (?:/rustc/|(?:.{1,200} \()?node:)")
+_FRAME_NAME = re.compile(r"\s+\d+: ")
 
 
 def is_trouble(line: str) -> bool:
     if _PASSED.match(line):
         return False
     return bool(_OPENINGS.match(line) or _MARKS.search(line) or _WORDS.search(line.lower()))
+
+
+def telling_nothing(lines: Sequence[str]) -> set[int]:
+    """Tests that passed, and a trace's frames inside Rust or Node. They explain no failure."""
+    frames = {index for index, line in enumerate(lines) if _RUNTIME_FRAME.match(line)}
+    names = {index - 1 for index in frames if index and _FRAME_NAME.match(lines[index - 1])}
+    return frames | names | {index for index, line in enumerate(lines) if _PASSED.match(line)}
 
 
 def explaining(lines: Sequence[str], troubles: Sequence[int], context: int) -> set[int]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from memkit.continuity.topics import words
@@ -56,6 +57,11 @@ def _texts(key: str, value: object) -> list[str]:
     if not all(isinstance(item, str) for item in items):
         raise MemkitError(f"`{key}` must be text, or a list of texts")
     return list(map(str, items))
+
+
+def hidden(draft: Draft, hide: Callable[[str], str]) -> Draft:
+    lists = {key: tuple(map(hide, getattr(draft, key))) for key in _LISTS}
+    return Draft(hide(draft.topic), hide(draft.status), automated=draft.automated, **lists)
 
 
 def checked(draft: Draft) -> Draft:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkit.guard import searches
-from memkit.guard.arguments import ASSIGNMENT, program, split, unwrapped
 from memkit.guard.place import Edit, Exposure, Place
 from memkit.guard.protected import Protected
 from memkit.guard.readers import read_directly, shown_operands
-from memkit.guard.shell import Command, Word, parse
+from memkit.model.shell import Command, Word, parse
+from memkit.model.shell_arguments import ASSIGNMENT, program, split, unwrapped
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _LOADERS = ("export", "eval", "env", "declare", "source", ".")
@@ -61,12 +61,13 @@ def _rewritten(text: str, found: list[Exposure]) -> str | None:
 
 def _of_script(commands: list[Command], place: Place) -> Iterator[Exposure]:
     outer: list[Place] = []
+    counted = {each.feeder for each in commands if program(each.words) == "wc"}
     for command in commands:
         words = unwrapped(command.words)
         inner = [each for script in command.inner for each in _of_script(script, place.copy())]
         if _only_loads(command, words):
             place.loaded += [file for each in inner for file in each.files]
-        elif not command.is_redirected:
+        elif not (command.is_redirected or command in counted):
             yield from inner
             yield from _of_command(command, words, place)
         _follow(command, words, place)

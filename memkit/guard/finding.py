@@ -4,7 +4,7 @@ import os
 from fnmatch import fnmatchcase
 
 from memkit.guard.place import Place
-from memkit.guard.shell import Word
+from memkit.model.shell import Word
 
 RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTERS = ("-print", "-print0")

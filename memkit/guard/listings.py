@@ -4,10 +4,10 @@ import os
 import re
 
 from memkit.guard import searches
-from memkit.guard.arguments import program, split, unwrapped
 from memkit.guard.finding import find_reach
 from memkit.guard.place import Place
-from memkit.guard.shell import Command, Word
+from memkit.model.shell import Command, Word
+from memkit.model.shell_arguments import program, split, unwrapped
 
 _PASSING = ("sort", "uniq", "head", "tail", "tr", "tee", "cat")
 

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from memkit.guard.protected import Protected
-from memkit.guard.shell import Word
+from memkit.model.shell import Word
 
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _BRACES = re.compile(r"([^{]*)\{([^{}]*,[^{}]*)\}(.*)", re.DOTALL)

@@ -4,9 +4,9 @@ import os
 import shlex
 
 from memkit.guard import searches
-from memkit.guard.arguments import program, split
 from memkit.guard.place import Edit, Exposure, Place
-from memkit.guard.shell import Word
+from memkit.model.shell import Word
+from memkit.model.shell_arguments import program, split
 
 # Each with its short options that take a value.
 _PLAIN = {"head": "nc", "tail": "nc", "cut": "dfcb", "sort": "kto", "paste": "d", "column": "s"}

@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from memkit.guard.arguments import Arguments, program, split
 from memkit.guard.place import Edit, Exposure, Place, unbraced
-from memkit.guard.shell import Word
+from memkit.model.shell import Word
+from memkit.model.shell_arguments import Arguments, program, split
 
 GREPS = ("grep", "egrep", "fgrep", "zgrep")
 _SHARED = "regexp file max-count after-context before-context context"

@@ -21,9 +21,21 @@ _PLAIN = re.compile(
     """,
     re.VERBOSE,
 )
-_SECRET_KEY = re.compile(r"secret|token|pass|pwd|key|auth|credential|salt|private|(?<![a-z])pin")
+_SECRET_KEY = re.compile(
+    r"""
+      secret | token | (?<!by)pass | pwd | key(?!board|word) | auth(?!or(?!iz))
+    | credential | salt | private | (?<![a-z])pin
+    """,
+    re.VERBOSE,
+)
 _SETTING_KEY = re.compile(
-    r"(?:name|host|port|region|env|level|dir|path|file|mode|type|zone|version|locale|model|ttl)$"
+    r"""
+    (?: name | host | port | region | env | level | dir | path | file | mode | type | zone | version
+      | locale | model | ttl | provider | method | algorithm | strategy | driver | backend | prefix
+      | expiry | expires(?:_in)? | lifetime | timeout | length | limit | format | bucket
+    ) $
+    """,
+    re.VERBOSE,
 )
 _COMMON = frozenset(
     {"true", "false", "null", "none", "localhost", "postgres", "mysql", "redis", "root", "admin"}
@@ -121,7 +133,8 @@ def _written(value: str) -> Iterator[str]:
         yield inner
         yield re.sub(r"\\(.)", r"\1", inner.replace("\\n", "\n")).replace("''", "'")
     else:
-        yield re.split(r"\s[#;]", value)[0].strip().strip("\"'")
+        bare = re.split(r"\s[#;]", value)[0].strip().strip("\"'")
+        yield from (bare, re.sub(r"\\(.)", r"\1", bare))  # as written, and as a shell loads it
 
 
 def _pieces(key: str, value: str) -> Iterator[str]:

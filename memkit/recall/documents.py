@@ -1,7 +1,7 @@
 """From a file to the documents that are indexed. No credential gets past here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ _POINTER_CHARS = 300
 _KEY = re.compile(r"^[ \t]*[\w-]+:", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
+Hide = Callable[[str], str]  # masks the values of protected files
+
 
 class Document(NamedTuple):
     kind: str
@@ -38,8 +40,8 @@ class Document(NamedTuple):
     points_at: str | None = None  # for an entry that only points at a note
 
 
-def of_file(kind: str, note: Note, raw: bytes) -> Document:
-    text = _masked(readable_text(raw)[0])
+def of_file(kind: str, note: Note, raw: bytes, hide: Hide) -> Document:
+    text = _masked(hide(readable_text(raw)[0]))
     name = _storable(mask(note.path))
     if not is_prose(note.path):
         return Document(kind, name.rpartition("/")[2], "", name, by_window(text.split("\n")))
@@ -48,8 +50,8 @@ def of_file(kind: str, note: Note, raw: bytes) -> Document:
     title = note.name or note.heading or name.rpartition("/")[2].rpartition(".")[0]
     return Document(
         kind,
-        title=_storable(title),
-        description=_storable(note.description),
+        title=_storable(hide(title)),
+        description=_storable(hide(note.description)),
         fields=f"{name.rpartition('.')[0]}\n{_KEY.sub('', header)}",
         passages=by_heading(lines, header.count("\n") + 1),
         type=_storable(note.type),
@@ -57,9 +59,9 @@ def of_file(kind: str, note: Note, raw: bytes) -> Document:
     )
 
 
-def of_page(folder: Folder, page: Page, today: date) -> Iterator[Document]:
+def of_page(folder: Folder, page: Page, today: date, hide: Hide) -> Iterator[Document]:
     # As a whole, since a private key can span entries.
-    lines = _storable(_masked(page.text)).replace("\r", "").split("\n")
+    lines = _storable(_masked(hide(page.text))).replace("\r", "").split("\n")
     for entry in page.entries:
         own = lines[entry.start : entry.end]
         text = "\n".join(own)
@@ -69,7 +71,7 @@ def of_page(folder: Folder, page: Page, today: date) -> Iterator[Document]:
             "entry",
             title=label(text),
             description="",
-            fields=_storable(mask(" ".join(heading.words for heading in entry.headings))),
+            fields=_storable(mask(hide(" ".join(each.words for each in entry.headings)))),
             passages=by_heading(own, entry.line),
             line=entry.line,
             day=_written_day(entry, today),

@@ -17,7 +17,7 @@ from memkit.model.observations import Observations
 from memkit.model.reading import parse_note
 from memkit.model.resolve import Resolver
 from memkit.recall import documents
-from memkit.recall.documents import Document
+from memkit.recall.documents import Document, Hide
 from memkit.recall.index import Index, digest, is_prose
 from memkit.recall.inventory import Inventory, Progress, Refreshed, commit_stamp
 from memkit.recall.writing import File, Standing, Writer
@@ -33,6 +33,11 @@ if TYPE_CHECKING:
 _FACTS = ("name", "status", "aliases", "supersedes", "superseded_by", "dates")
 
 
+class Secrets(NamedTuple):
+    hide: Hide
+    stamps: dict[str, str]  # of the files that decide what is hidden; never of a value
+
+
 class _Wanted(NamedTuple):
     source: str
     role: str
@@ -41,14 +46,21 @@ class _Wanted(NamedTuple):
 
 
 def refresh(
-    index: Index, location: Location, inventory: Inventory, progress: Progress | None
+    index: Index,
+    location: Location,
+    inventory: Inventory,
+    progress: Progress | None,
+    secrets: Secrets,
 ) -> Refreshed:
     """The caller holds the write transaction."""
-    return _Refresh(index, location, inventory).run(progress)
+    return _Refresh(index, location, inventory, secrets).run(progress)
 
 
 class _Refresh:
-    def __init__(self, index: Index, location: Location, inventory: Inventory) -> None:
+    def __init__(
+        self, index: Index, location: Location, inventory: Inventory, secrets: Secrets
+    ) -> None:
+        self._secrets, self._secrets_stamp = secrets, digest(ascii(secrets.stamps).encode())[:8]
         self._index, self._location, self._inventory = index, location, inventory
         self._writer = Writer(index)
         self._folder = read_folder(location, skim=True)
@@ -100,7 +112,9 @@ class _Refresh:
 
     def _signature(self, wanted: _Wanted) -> str:
         fits = wanted.status.st_size <= self._location.policy.notes.max_bytes
-        return f"{signature(wanted.status)} {wanted.source} {wanted.role} {fits}"
+        return (
+            f"{signature(wanted.status)} {wanted.source} {wanted.role} {fits} {self._secrets_stamp}"
+        )
 
     def _is_due(self, path: str, wanted: _Wanted) -> bool:
         """What a page's entries point at depends on other files too."""
@@ -127,17 +141,18 @@ class _Refresh:
         self._writer.set_file(path, self._files[path])
 
     def _read(self, path: str, wanted: _Wanted) -> tuple[list[Document] | None, str]:
-        folder, location = self._folder, self._location
+        folder, location, hide = self._folder, self._location, self._secrets.hide
         if wanted.role == "page":
-            return list(documents.of_page(folder, folder.pages[path], location.machine.today)), ""
+            today = location.machine.today
+            return list(documents.of_page(folder, folder.pages[path], today, hide)), ""
         raw = b""
         if wanted.role == "source" or wanted.status.st_size <= location.policy.notes.max_bytes:
             with open(os.path.join(location.root, path), "rb") as file:
                 raw = file.read()
         if wanted.role == "source":
-            return _of_source(wanted.name, raw)
+            return _of_source(wanted.name, raw, hide)
         note = folder.notes.get(path) or folder.handoffs[path]
-        return [documents.of_file(wanted.role, note, raw)], ""
+        return [documents.of_file(wanted.role, note, raw, hide)], ""
 
     def _record(self, counts: Mapping[str, int], changed: frozenset[str]) -> None:
         folder = self._folder
@@ -149,6 +164,7 @@ class _Refresh:
         router = folder.router
         linked = [folder.targets(router, entry) for entry in router.entries] if router else []
         self._writer.set_meta("router", sorted({path for paths in linked for path in paths}))
+        self._writer.set_meta("protected", self._secrets.stamps)
         self._writer.set_meta("counts", counts)
         self._writer.set_meta("fingerprint", self._is_complete and self._inventory.fingerprint)
 
@@ -190,7 +206,7 @@ class _Refresh:
         return {file.path: date.fromisoformat(days[file.name]) for file in dated}
 
 
-def _of_source(name: str, raw: bytes) -> tuple[list[Document] | None, str]:
+def _of_source(name: str, raw: bytes, hide: Hide) -> tuple[list[Document] | None, str]:
     from memkit.store.source_files import is_binary
 
     if is_binary(raw):
@@ -201,4 +217,4 @@ def _of_source(name: str, raw: bytes) -> tuple[list[Document] | None, str]:
         day = date_in_name(name)
         note = Note(name, dates=(("file name", day.isoformat()),) if day else ())
     facts = json.dumps({key: getattr(note, key) for key in _FACTS})
-    return [documents.of_file("source", note, raw)], facts
+    return [documents.of_file("source", note, raw, hide)], facts

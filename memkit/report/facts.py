@@ -1,10 +1,12 @@
 """Everything that the page shows, measured once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from memkit.api.checking import Drift, check_folder
 from memkit.api.context import Context, measure_context
+from memkit.api.guarding import masker
 from memkit.api.usage import measure_usage
 from memkit.cost.usage import Usage
 from memkit.store.growth import Point, read_growth
@@ -18,6 +20,7 @@ class Facts:
     growth: list[Point]  # oldest first; the last is today's
     usage: Usage
     context: Context
+    hide: Callable[[str], str]  # the values of protected files
 
     def shown(self, path: Path) -> str:
         """Without the user's name, where the path is under their home."""
@@ -37,4 +40,4 @@ def gather(location: Location) -> Facts:
     size = (load.lines, load.units) if load else (0, 0)
     now = Point(location.machine.today, *counts, *size)
     earlier = [point for point in read_growth(location) if point.day < now.day]
-    return Facts(location, drift, [*earlier, now], usage, context)
+    return Facts(location, drift, [*earlier, now], usage, context, masker(location))

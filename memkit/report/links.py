@@ -1,6 +1,7 @@
 """The notes and the links between them, as data for the page's script."""
 
 import json
+from collections.abc import Callable
 
 from memkit.graph.neighbours import edges
 from memkit.model.clocks import Clocks, Dated
@@ -19,13 +20,15 @@ def links(facts: Facts) -> Html:
     targets: dict[str, set[int]] = {path: set() for path in numbers}
     for source, target in edges(folder):
         targets[source].add(numbers[target])
-    notes = [{**_about(files[path], clocks), "to": sorted(targets[path])} for path in numbers]
+    notes = [
+        {**_about(files[path], clocks, facts.hide), "to": sorted(targets[path])} for path in numbers
+    ]
     data = json.dumps(notes, ensure_ascii=False, separators=(",", ":"))
     # Only `<` can end a script element, or change how the rest of it is parsed.
     return Html(data.replace("<", "\\u003c"))
 
 
-def _about(note: Note, clocks: Clocks) -> dict[str, str]:
+def _about(note: Note, clocks: Clocks, hide: Callable[[str], str]) -> dict[str, str]:
     folder = clocks.folder
     kind = "handoff" if note.path in folder.handoffs else note.type
     facts = [
@@ -35,10 +38,10 @@ def _about(note: Note, clocks: Clocks) -> dict[str, str]:
         _dated("verified", clocks.verified(note.path)),
     ]
     return {
-        "path": clean(note.path),
-        "title": shorten(clean(note.title), _TITLE_CHARS),
-        "description": shorten(clean(note.description), _DESCRIPTION_CHARS),
-        "aliases": clean(" ".join((*note.aliases, *note.tags))),
+        "path": clean(hide(note.path)),
+        "title": shorten(clean(hide(note.title)), _TITLE_CHARS),
+        "description": shorten(clean(hide(note.description)), _DESCRIPTION_CHARS),
+        "aliases": clean(hide(" ".join((*note.aliases, *note.tags)))),
         "facts": clean(" · ".join(filter(None, facts))),
     }
 

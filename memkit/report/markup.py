@@ -1,13 +1,14 @@
 """HTML from values. A plain string is always text: it is masked and escaped on the way in."""
 
 import re
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Callable, Iterable, Sequence
+from html import escape, unescape
 
 from memkit.model.masking import mask
 
 # Controls, marks that reorder a line, and the surrogates that stand for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SHOWN = re.compile(r'(?<=>)[^<]+|(?:(?<= title=")|(?<= aria-label="))[^"]+')
 
 
 class Html(str):
@@ -32,6 +33,11 @@ def tag(selector: str, *children: str, **attributes: object) -> Html:
         if value != ""
     )
     return Html(f"<{name}{written}>{joined(*children)}</{name}>")
+
+
+def hidden(markup: Html, hide: Callable[[str], str]) -> Html:
+    """Only what is shown: a protected value may also be the name of a tag or a class."""
+    return Html(_SHOWN.sub(lambda found: escape(hide(unescape(found[0]))), markup))
 
 
 def prose(text: str) -> Html:

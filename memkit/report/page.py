@@ -12,18 +12,19 @@ from memkit.report.facts import Facts
 from memkit.report.findings import findings
 from memkit.report.growth import growth
 from memkit.report.links import links
-from memkit.report.markup import joined
+from memkit.report.markup import hidden, joined
 from memkit.report.router import router
 from memkit.report.start import start
 from memkit.report.summary import summary
 
-_SECTIONS = (summary, router, findings, links, growth, age, cost, start)
+_SECTIONS = (summary, router, findings, growth, age, cost, start)
 
 
 def render(facts: Facts) -> str:
     style, script = _asset("page.css"), _asset("page.js")
     return Template(_asset("page.html")).substitute(
-        {section.__name__: section(facts) for section in _SECTIONS},
+        {section.__name__: hidden(section(facts), facts.hide) for section in _SECTIONS},
+        links=links(facts),
         style=style,
         style_hash=_hash(style),
         script=script,

@@ -89,3 +89,12 @@ def test_a_protected_value_split_by_a_colour_code_is_masked(folder, monkeypatch)
     monkeypatch.setenv("MEMKIT_DIR", str(folder.path))
     text = replaced(folder, f"using {value[:4]}\x1b[0m{value[4:]}\n{NOISY}")
     assert value not in text + originals(folder)[0].read_text(encoding="utf-8")
+
+
+def test_a_file_printed_beside_a_log_stays_exact_or_nothing_is_cut(folder):
+    dump = "".join(f"step_{n // 9}: dough\n" for n in range(300))
+    call = {"text": dump + NOISY, "command": "cat Makefile && make"}
+    assert replaced(folder, **call) is None
+    Path("Makefile").write_bytes(dump.encode())
+    shorter = replaced(folder, **call)
+    assert dump in shorter and ERROR in shorter and "part_450.c" not in shorter

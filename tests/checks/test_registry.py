@@ -8,6 +8,9 @@ import pytest
 import yaml
 
 from memkit.checks.registry import CHECKS
+from memkit.consolidation.registry import KINDS
+from memkit.cost.context_registry import CHECKS as CONTEXT
+from memkit.setup.doctor.registry import CHECKS as DOCTOR
 from tests.drifting import after_index, bakery, findings, indexed, token
 
 REPOSITORY = Path(__file__).parents[2]
@@ -22,7 +25,7 @@ def facts(number):
 def test_the_policy_and_the_manual_name_every_check():
     policy = yaml.safe_load((REPOSITORY / "rules/policy.yaml").read_bytes())
     manual = (REPOSITORY / "docs/checks.md").read_bytes().decode()
-    assert list(policy["checks"]) == list(CHECKS)
+    assert list(policy["checks"]) == [*CHECKS, *CONTEXT, *DOCTOR, *KINDS]
     assert re.findall(r"^\| `([a-z][a-z-]+)` \|", manual, re.MULTILINE) == list(CHECKS)
 
 
@@ -272,3 +275,17 @@ def test_a_source_in_the_home_folder_is_ignored(memkit, folder, home):
     folder.write("memkit.yaml", f"sources:\n  - path: {home}\n")
     (finding,) = findings(memkit, folder)
     assert re.match(r"memkit.yaml:\d warning policy-ignored: ", finding)
+
+
+@pytest.mark.parametrize(
+    ("command", "check"),
+    [("context", "instructions-long"), ("doctor", "hook-missing"), ("consolidate", "duplicate")],
+)
+def test_the_policy_turns_off_the_checks_of_other_commands(memkit, folder, command, check):
+    Path("CLAUDE.md").write_bytes(facts(300).encode())
+    for name in ("oven", "kiln"):
+        folder.note(name, "The oven timer runs two minutes fast on cold mornings in the winter.")
+    assert f'"check": "{check}"' in memkit(command, "--dir", folder, "--json").out
+    folder.write("memkit.yaml", f"checks:\n  {check}: off\n")
+    ran = memkit(command, "--dir", folder, "--json")
+    assert ran.json["schema"] and f'"check": "{check}"' not in ran.out

@@ -124,3 +124,13 @@ def test_odd_files_stop_nothing(memkit, project, value):
     project.write(".claude/skills/a/SKILL.md", "---\ndescription: [\n")
     ran = memkit("context", "--mcp")
     assert (ran.code, ran.err, "\x1b" in ran.out) == (0, "", False)
+
+
+def test_a_dry_run_gives_the_cost_and_writes_nothing(memkit, memory, project, home):
+    project.write("CLAUDE.md", "word " * 1000)
+    message = {"id": "a", "model": "m", "usage": {"input_tokens": 1, "output_tokens": 1}}
+    file = transcript_folder(this_machine(), project.path) / "a.jsonl"
+    write(file, {"type": "assistant", "message": message})
+    before = set(home.rglob("*"))
+    assert memkit("context", "--dry-run", "--json").json["session"]["turns"] == 1
+    assert set(home.rglob("*")) == before

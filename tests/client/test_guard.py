@@ -43,7 +43,7 @@ def test_a_secret_reaches_no_request(client, project):
 
 
 def test_everyday_commands_all_run(client, project):
-    protected = (".env", "config", "cat *")  # the client's own rule has a say on these
+    protected = (".env", "config", "cat *", "KEY . |")  # the client's own rule has a say on these
     commands = [each for each in EVERYDAY if not any(name in each for name in protected)]
     commands += ["date", "uname -s", "id", "echo $HOME", "git remote -v", "git stash list"]
     commands += ["git show --stat", "wc -l README.md", "which git", "ls -R src", "seq 3", "df ."]

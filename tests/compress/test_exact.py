@@ -13,7 +13,11 @@ LOG = "12:00:01 built one part\n" * 50
     [
         "cat build.log",
         "cd src && sed -n 1,900p a.py",
-        "make | tail -900",
+        "make | grep -n oven",
+        "cat a.log | tail -900",
+        "ls; make",
+        "git ls-files | xargs cat",
+        'echo "$(cat a)"',
         "git -C app diff",
         "for f in *; do /bin/cat $f; done",
         "bash -c 'rg oven'",
@@ -41,7 +45,21 @@ def test_exact_output_is_known_whatever_printed_it(text):
     assert is_needed_exactly("./script", text)
 
 
-@pytest.mark.parametrize("command", ["make 2>&1 | tee log", "npm test -- find", "echo 'open", ""])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "make 2>&1 | tee log",
+        "npm test -- find",
+        "echo 'open",
+        "",
+        "npm test 2>&1 | tail -500",
+        "cat x && make",
+        "cat in | ./run",
+        "make -j$(cat n)",
+        "cat > a <<E\nx\nE\nmake",
+        "find . | xargs gcc",
+    ],
+)
 def test_logs_are_not_needed_exactly(command):
     for log in (LOG, *(path.read_text(encoding="utf-8") for path in LOGS.glob("*.txt"))):
         assert not is_needed_exactly(command, log)

@@ -40,6 +40,10 @@ def test_a_real_log_keeps_every_line_that_its_tool_reported(memkit, path):
         "Segmentation fault",
         "sh: 1: bake: not found",
         "エラー: 見つかりません",
+        "例外が発生しました",
+        "connect ECONNREFUSED 127.0.0.1:5432",
+        "Process exited with code 137",
+        "    oven_test.go:12: got 3, want 4",
         "error: " + "x" * 5000,
     ],
     ids=lambda line: line[:20],
@@ -69,7 +73,7 @@ def test_a_long_traceback_is_kept_to_its_cause():
 
 def test_repeats_and_similar_lines_are_counted():
     assert "error: again\n[repeated 49 more times]\n" in amid_noise(*["error: again"] * 50)
-    assert "[969 similar lines left out: 12-980]" in amid_noise()
+    assert "[979 similar lines left out: 2-980]" in amid_noise()
 
 
 def test_progress_bars_go_but_an_error_drawn_over_stays():
@@ -80,3 +84,19 @@ def test_progress_bars_go_but_an_error_drawn_over_stays():
 def test_a_focus_keeps_the_lines_with_its_words():
     assert "part_250.py" not in amid_noise()
     assert amid_noise(focus="what about copying part_250.py?").count("part_250.py") == 2
+
+
+def test_passed_tests_and_the_runtimes_own_frames_are_no_context():
+    passed = [f"test loaf_{n} ... ok" for n in range(5)]
+    frames = [f"    at run{n} (node:internal/test_runner:{n}:1)" for n in range(5)]
+    text = amid_noise(*passed, "TypeError: cold", "    at bake (oven.js:3:1)", *frames)
+    assert "TypeError: cold\n    at bake (oven.js:3:1)\n" in text
+    assert "... ok" not in text and "node:internal" not in text
+
+
+@pytest.mark.parametrize(
+    "opening", ["FAIL: test_rye (oven.Loaves.test_rye)", "  ● Oven bakes", "goroutine 1 [running]:"]
+)
+def test_a_report_is_kept_across_blank_and_unindented_lines(opening):
+    report = [opening, "", *(f"- wanted {n}" for n in range(9))]
+    assert "\n".join(report) in amid_noise(*report)

@@ -8,6 +8,8 @@ stat .env
 test -f .env && echo present
 wc -l .env
 wc -l < .env
+cat .env | wc -l
+grep -rn KEY . | wc -l
 echo .env
 echo "cat .env"
 echo .env >> .gitignore

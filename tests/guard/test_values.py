@@ -54,3 +54,12 @@ def test_a_short_password_is_masked_only_as_a_whole_word():
 def test_a_byte_order_mark_hides_nothing(tmp_path, encoding):
     (tmp_path / "a").write_text(f"A={VALUE}\n", encoding=encoding)
     assert values_of([str(tmp_path / "a"), str(tmp_path / "gone")]) == {VALUE}
+
+
+def test_a_setting_whose_name_only_sounds_secret_is_not_masked():
+    text = "AUTH_PROVIDER=github\nGIT_AUTHOR=someone\nKEYBOARD=dvorak\nTOKEN_EXPIRY=3600000\n"
+    assert values_in(text + "BYPASS_CACHE=always\n") == set()
+
+
+def test_an_escaped_value_is_masked_as_a_shell_loads_it():
+    assert "rye$2loaf" in values_in("SMTP_PASS=rye\\$2loaf\n")

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from memkit.guard.shell import Word
+from memkit.model.shell import Word
 
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{"})

@@ -1,0 +1,30 @@
+"""Reads in the real client's own transcript are recorded, and outlive it."""
+
+from memkit.claude.projects import slug
+from memkit.store.locate import locate
+from memkit.store.reads import load_reads
+from memkit.system.machine import this_machine
+from tests.client.mock_api import tool
+from tests.conftest import Scratch
+
+
+def test_each_way_of_reading_is_recorded_and_a_search_is_not(client, memkit, home, monkeypatch):
+    monkeypatch.delenv("MEMKIT_TODAY")  # the client dates its lines by the real clock
+    memory = Scratch(home / ".claude/projects" / slug(client.project) / "memory")
+    memory.write("MEMORY.md", "# Memory\n")
+    for name in ("oven", "rye", "salt", "tins"):
+        memory.note(name)
+    assert memkit("init", "--yes", "--mcp").code == 0
+    calls = [
+        tool("Read", file_path=str(memory.path / "oven.md")),
+        tool("Read", file_path=str(memory.path / "gone.md")),
+        tool("Bash", command=f"head -20 {memory.path}/rye.md"),
+        tool("Bash", command=f"grep -c fact {memory.path}/tins.md"),
+        tool("mcp__memkit__read", names=["salt"]),
+    ]
+    client.run(["Look"], [calls], args=["--allowedTools", "Bash,mcp__memkit__read"])
+    before = memkit("usage", "--memory", "--json").json
+    assert set(load_reads(locate(this_machine())).calls) == {"oven.md", "rye.md", "salt.md"}
+    for transcript in memory.path.parent.glob("*.jsonl"):
+        transcript.unlink()
+    assert memkit("usage", "--memory", "--json").json == before
