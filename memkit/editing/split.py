@@ -21,6 +21,8 @@ from memkit.model.sections import Section, sections_of
 from memkit.model.text import encode, shorten
 
 _NAME_CHARS = 50
+_PROSE = ("paragraph", "bullet", "numbered")
+_LIST_MARK = re.compile(r"^(?:[-*+ ]+|\d+[.)] )")
 _DESCRIPTION_CHARS = 110
 
 
@@ -124,8 +126,8 @@ def _imported(source: Source, piece: Piece) -> list[Path]:
 
 
 def _description(section: Section) -> str:
-    prose = (piece.text for piece in section.pieces if piece.kind in ("paragraph", "bullet"))
-    opening = escaping.plain(next(prose, "").lstrip("-*+ ")).replace("@", "")
+    prose = (each.text for each in section.pieces if each.kind in _PROSE)
+    opening = escaping.plain(_LIST_MARK.sub("", next(prose, ""))).replace("@", "")
     title = escaping.plain(section.heading.words) or "A section"
     return shorten(f"{title}: {opening}" if opening else title, _DESCRIPTION_CHARS)
 

@@ -91,3 +91,9 @@ def test_a_bad_pick_names_the_cause_and_changes_nothing(memkit, project, folder,
     ran = memkit("note", "split", "CLAUDE.md", "-s", "A", "--dir", folder)
     assert (ran.code, project.snapshot(), folder.snapshot()) == (2, before, {})
     assert cause in ran.err
+
+
+def test_a_procedure_is_described_by_its_first_step(memkit, project):
+    project.write("CLAUDE.md", RULES + "## Release\n\n1. Tag it.\n\n### Rollback\n\nRevert.\n")
+    assert memkit("note", "split", "CLAUDE.md", "-s", "Release").code == 0
+    assert "Release: Tag it." in Scratch(memory_folder(this_machine()).path).read("release.md")
