@@ -5,12 +5,37 @@ import sys
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        _restart_as_utf8()
     if sys.argv[1:2] == ["hook"]:
         _hook()
     else:
         if sys.argv[1:2] == ["search"]:
             _plain_search()
         _command()
+
+
+def _restart_as_utf8() -> None:
+    """Under another encoding, a file's name would differ from the same name in a link.
+
+    Python fixes the encoding of names when it starts. On Windows and macOS it is always UTF-8.
+    """
+    from contextlib import suppress
+
+    words = map(_as_utf8, sys.orig_argv[1:])
+    if sys.executable and "utf8" not in sys._xoptions:
+        with suppress(OSError):
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *words])
+
+
+def _as_utf8(word: str) -> bytes:
+    """Text typed in the locale's encoding is converted. A path keeps its bytes."""
+    raw = os.fsencode(word)
+    try:
+        raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw if os.path.lexists(raw) else word.encode("utf-8", "surrogateescape")
+    return raw
 
 
 def _hook() -> None:
