@@ -22,7 +22,7 @@ COMMANDS = {
     "Keep": ("index", "drift", "tidy", "undo", "note", "consolidate", "schedule"),
     "Find": ("search", "links", "graph", "sources", "serve"),
     "Continue": ("handoff", "resume", "checkpoint"),
-    "Measure": ("usage", "context", "report", "compress"),
+    "Measure": ("usage", "context", "report", "bench", "compress"),
     "Set up": ("init", "uninstall", "doctor", "config", "stores"),
 }
 NAMES = tuple(name for names in COMMANDS.values() for name in names)

@@ -1,0 +1,1 @@
+"""Compare layouts of one folder on the user's own questions, through the real client."""
