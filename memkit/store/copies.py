@@ -115,7 +115,7 @@ def _connect(path: Path, writable: bool) -> sqlite3.Connection:
         address = f"{path.as_uri()}?mode=rw"
     else:
         address = f"{path.as_uri()}?mode=ro" if path.is_file() else ":memory:"
-    database = sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)
+    database = sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
     if writable and not path.stat().st_size:
         database.execute("PRAGMA auto_vacuum = FULL")
     database.execute("PRAGMA secure_delete = ON")  # a credential taken out of a note goes here too
