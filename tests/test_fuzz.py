@@ -179,6 +179,13 @@ def test_mutated_text_is_read_or_refused_by_name(read):
         read(mutated(READERS[read], random.Random(seed)))
 
 
+def test_a_huge_glob_does_not_keep_the_guard_from_the_next_word():
+    here = Path.cwd()
+    (here / ".env").touch()
+    command = f"cat {'[' * 100_000} .env"
+    assert denial(command, str(here), Protected(str(here), [(r"\.env$", True)]))
+
+
 def test_a_transcript_with_fields_of_any_shape_is_read(tmp_path):
     file = tmp_path / "s.jsonl"
     for seed in range(ROUNDS):

@@ -44,6 +44,7 @@ class Split:
 
 def picked(source: Source, typed: Sequence[str]) -> list[Section]:
     """By number or heading. One inside another that was picked goes with that one."""
+    source.page.editable_text()  # or wrong line ends would be reported as a missing section
     sections = sections_of(source.page)
     chosen = {_named(source, sections, each).number for each in typed}
     found = [section for section in sections if section.number in chosen]

@@ -10,6 +10,7 @@ from memkit.model.shell import Word
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _BRACES = re.compile(r"([^{]*)\{([^{}]*,[^{}]*)\}(.*)", re.DOTALL)
 _MOST_NAMES = 2000
+_LONGEST_GLOB = 4096  # the longest path; fnmatch takes quadratic time over a run of `[`
 
 
 class Edit(NamedTuple):
@@ -47,7 +48,8 @@ class Place:
 
         names = []
         for glob in (os.path.expanduser(each) for text in texts for each in unbraced(text)):
-            names += sorted(islice(iglob(glob, root_dir=self.cwd), _MOST_NAMES)) or [glob]
+            found = iglob(glob, root_dir=self.cwd) if len(glob) <= _LONGEST_GLOB else iter(())
+            names += sorted(islice(found, _MOST_NAMES)) or [glob]
         return names
 
     def named(self, words: list[Word]) -> list[str]:

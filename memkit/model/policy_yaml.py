@@ -53,7 +53,7 @@ def parse(data: bytes, file: str) -> Node:
                 documents.append(_node(next(events), events, file, depth=0))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = " (quote a value that starts with * or @)" if _needs_quotes(error) else ""
+        hint = _hint(error, text.split("\n"), line)
         raise MemkitError(f"{file}:{line}: not valid YAML: {error.problem}{hint}") from None
     except yaml.reader.ReaderError as error:
         code = error.character
@@ -65,8 +65,19 @@ def parse(data: bytes, file: str) -> Node:
     return filled[0] if filled else Node(file, 1, None)
 
 
-def _needs_quotes(error: yaml.MarkedYAMLError) -> bool:
-    return "alias" in str(error.context) or "cannot start any token" in str(error.problem)
+def _hint(error: yaml.MarkedYAMLError, lines: list[str], number: int) -> str:
+    """YAML's own words do not name what an editor, or a paste from a web page, left behind."""
+    line = "".join(lines[number - 1 : number])
+    if line.lstrip(" ").startswith("\t"):
+        return " (indent with spaces, not tabs)"
+    if line.startswith("```"):
+        return " (remove the ``` lines)"
+    for near in (number, number - 1):
+        if "\u00a0" in "".join(lines[near - 1 : near]):
+            return f" (line {near} holds a no-break space; type a plain one)"
+    if "alias" in str(error.context) or "cannot start any token" in str(error.problem):
+        return " (quote a value that starts with * or @)"
+    return ""
 
 
 def _decoded(data: bytes, file: str) -> str:
