@@ -1,6 +1,6 @@
-"""The list of commands, and the one place where a failure becomes a message and exit 2.
+"""Builds the command line, and is the one place where a failure becomes a message and exit 2.
 
-Command files import what they need inside their function, so `--help` stays quick.
+Only the named command's file is imported, and it imports what it needs inside its function.
 """
 
 import gc
@@ -9,29 +9,28 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import memkit
-from memkit.cli.output import printable
+from memkit.cli import options
+from memkit.cli.output import finish, printable
+from memkit.cli.overview import NAMES, overview
 from memkit.model.errors import MemkitError
 
-# Each is the function, or the group of subcommands, of that name in the file of that name.
-COMMANDS = {
-    "Keep": ("index", "drift", "tidy", "undo", "note", "consolidate", "schedule"),
-    "Find": ("search", "links", "graph", "sources", "serve"),
-    "Continue": ("handoff", "resume", "checkpoint"),
-    "Measure": ("usage", "context", "report", "bench", "compress"),
-    "Set up": ("init", "uninstall", "doctor", "config", "stores"),
-}
-NAMES = tuple(name for names in COMMANDS.values() for name in names)
+
+class _Root(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        formatter.write(overview())
 
 
 def build(names: Sequence[str] = NAMES) -> typer.Typer:
     app = typer.Typer(
         name="memkit",
-        no_args_is_help=True,
+        cls=_Root,
+        invoke_without_command=True,
         # Rich markup would eat [[wikilinks]], and importing it doubles the start-up time.
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -54,12 +53,35 @@ def _print_version(wanted: bool) -> None:
 
 
 def _memkit(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
+    json: options.Json = False,
+    directory: options.Dir = None,
 ) -> None:
-    """Keep a coding agent's memory folder indexed, under its cap and checked."""
+    """Show the folder's state and the next step.
+
+    Example: memkit --dir docs/notes
+    """
+    if command := context.invoked_subcommand:
+        if json or directory:
+            option = "--dir PATH" if directory else "--json"
+            raise MemkitError(f"options go after the command: memkit {command} {option}")
+        return
+    from memkit.cli.status import status
+
+    finish(status(directory), json)
+
+
+def _needed(arguments: Sequence[str]) -> Sequence[str]:
+    """Completion and "did you mean" need every command; anything else needs one at most."""
+    if "_MEMKIT_COMPLETE" in os.environ:
+        return NAMES
+    if arguments and not arguments[0].startswith("-"):
+        return arguments[:1] if arguments[0] in NAMES else NAMES
+    return [name for name in NAMES if name in arguments]
 
 
 def run(arguments: list[str] | None = None) -> None:
@@ -68,8 +90,7 @@ def run(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # cron has no locale
     # A folder is many small objects that all live until exit; scanning them is wasted time.
     gc.set_threshold(2_000_000)
-    first = (sys.argv[1:] if arguments is None else arguments)[:1]
-    app = build(first if first and first[0] in NAMES else NAMES)
+    app = build(_needed(sys.argv[1:] if arguments is None else arguments))
     try:
         app(arguments, prog_name="memkit")
     except BrokenPipeError:

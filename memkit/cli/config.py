@@ -24,7 +24,10 @@ Key = Annotated[
 
 
 def config(key: Key = "", folder: Dir = None, json_wanted: Json = False) -> None:
-    """Show the folder, its policy and where each value came from."""
+    """Show the folder, its policy and where each value came from.
+
+    Example: memkit config decay
+    """
     from memkit.api.handoffs import handoff_location
     from memkit.system.machine import this_machine
 

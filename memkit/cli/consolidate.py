@@ -6,6 +6,7 @@ import typer
 
 from memkit.cli import options
 from memkit.cli.output import finish
+from memkit.cli.progress import waiting
 from memkit.model.errors import MemkitError
 
 
@@ -24,7 +25,9 @@ def consolidate(
 ) -> None:
     """List notes to merge, correct or verify, with the evidence.
 
-    It changes no note. Example: memkit consolidate --dismiss 3fa9c2d1
+    It changes no note.
+
+    Example: memkit consolidate --dismiss 3fa9c2d1
     """
     from memkit.api import consolidating
     from memkit.cli.consolidate_report import dismissal_report, work_list
@@ -36,5 +39,6 @@ def consolidate(
     if dismiss:
         outcome = consolidating.dismiss(location, dismiss, dry_run=dry_run)
         finish(dismissal_report(location, outcome), json)
-    result = consolidating.consolidate(location, remember=not dry_run)
+    with waiting("Comparing notes"):
+        result = consolidating.consolidate(location, remember=not dry_run)
     finish(work_list(location, result, dismissed, everything, directory is not None), json)

@@ -33,7 +33,9 @@ def doctor(
 ) -> None:
     """Show the folder in use, and whether the hooks work.
 
-    Exits 1 if there is an error. Example: memkit doctor
+    Exits 1 if there is an error.
+
+    Example: memkit doctor
     """
     from memkit.api.doctoring import diagnose, dismiss, doctor_location
     from memkit.cli.findings import exit_code, findings_data, findings_lines, tally

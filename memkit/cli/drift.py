@@ -7,6 +7,7 @@ import typer
 
 from memkit.cli import options
 from memkit.cli.output import Report, finish
+from memkit.cli.progress import waiting
 from memkit.model.errors import MemkitError
 
 if TYPE_CHECKING:
@@ -42,7 +43,9 @@ def drift(
 ) -> None:
     """Check the folder, and name the fix for each finding.
 
-    Exits 1 if there is an error. Example: memkit drift --quiet --fix
+    Exits 1 if there is an error.
+
+    Example: memkit drift --quiet --fix
     """
     from memkit.api.checking import check_folder
     from memkit.api.checking import update_baseline as record_baseline
@@ -65,9 +68,11 @@ def drift(
 
         if folder or directory or baseline:
             raise MemkitError("--all checks every store, so it takes no folder and no --baseline")
-        report = drift_all(check)
+        with waiting("Checking"):
+            report = drift_all(check)
     else:
-        report = check(options.chosen_location(directory, folder))
+        with waiting("Checking"):
+            report = check(options.chosen_location(directory, folder))
     if output and not dry_run:
         save(report, output)
     finish(report, json)

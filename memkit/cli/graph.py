@@ -43,7 +43,10 @@ def graph(
     dir: Dir = None,
     json: Json = False,
 ) -> None:
-    """Show hubs, orphans and clusters, or export the graph."""
+    """Show hubs, orphans and clusters, or export the graph.
+
+    Example: memkit graph --format mermaid --output links.mmd
+    """
     from memkit.graph.export import as_graphml, as_mermaid
     from memkit.graph.shape import graph_of
 

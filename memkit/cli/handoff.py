@@ -136,7 +136,9 @@ def _report(location: "Location", outcome: "Outcome[Written]") -> Report:
 @handoff.command("list")
 def list_(
     topic: Annotated[str, typer.Argument(metavar="[TOPIC]", help="Only with these words.")] = "",
-    limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many; 0 for all.")] = 20,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=0, help="How many to show; 0 for all.")
+    ] = 20,
     json: options.Json = False,
     directory: options.Dir = None,
 ) -> None:

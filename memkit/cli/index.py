@@ -6,6 +6,7 @@ import typer
 
 from memkit.cli import options
 from memkit.cli.output import Report, finish
+from memkit.cli.progress import waiting
 
 if TYPE_CHECKING:
     from memkit.api.keeping import Kept
@@ -28,13 +29,14 @@ def index(
     Example: memkit index docs/notes --check
     """
     from memkit.api.keeping import index_folder
-    from memkit.cli.changes import change_data, change_lines, shown
+    from memkit.cli.changes import change_data, change_lines, for_folder, shown
     from memkit.cli.summary import counts_data, folder_line, router_data
     from memkit.model.findings import some
 
     location = options.chosen_location(directory, folder)
     options.warn_of_ignored(location)
-    outcome = index_folder(location, adopting=adopt, dry_run=dry_run or check)
+    with waiting("Indexing"):
+        outcome = index_folder(location, adopting=adopt, dry_run=dry_run or check)
     kept = outcome.value
     data = {
         **change_data(location, outcome),
@@ -47,14 +49,16 @@ def index(
         lines += [*kept.replaced, "The index is up to date."]
     elif check and not dry_run:
         stale = some([shown(location, change.path) for change in outcome.plan], 5)
-        lines += [f"Out of date: {stale}", "  fix: memkit index" + " --adopt" * adopt]
+        fix = for_folder(location, "memkit index" + " --adopt" * adopt)
+        lines += [f"Out of date: {stale}", f"  fix: {fix}"]
     else:
         lines += ["If this were not a dry run:"] if dry_run and kept.replaced else []
         lines += [*kept.replaced, *change_lines(location, outcome)]
-    finish(Report(data, lines + _remarks(kept), int(check and bool(outcome.plan))), json)
+    lines += _remarks(kept, for_folder(location, "memkit tidy"))
+    finish(Report(data, lines, int(check and bool(outcome.plan))), json)
 
 
-def _remarks(kept: "Kept") -> list[str]:
+def _remarks(kept: "Kept", tidy: str) -> list[str]:
     from memkit.cli.summary import fill_of
     from memkit.model.roles import INDEX
     from memkit.model.text import units
@@ -69,7 +73,7 @@ def _remarks(kept: "Kept") -> list[str]:
         header = "only a one-line header" if has_header(folder.router) else "no header"
         remarks += [
             f"The router is at {fill_of(folder)},",
-            f"so it has {header}. Next: memkit tidy",
+            f"so it has {header}. Next: {tidy}",
         ]
     size, limit = units(folder.pages[top].text), folder.policy.index.page_units
     if not folder.is_memory and size > limit:

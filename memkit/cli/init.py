@@ -74,7 +74,9 @@ def init(
 ) -> None:
     """Install the hooks, the skills and the agent's instructions.
 
-    Shows its plan and asks first. Example: memkit init --into AGENTS.md
+    Shows its plan and asks first.
+
+    Example: memkit init --into AGENTS.md
     """
     from memkit.api.installing import install
     from memkit.setup.draft import Wishes

@@ -8,6 +8,7 @@ import typer
 from memkit.cli.named_note import named_note, with_sources
 from memkit.cli.options import Dir, DryRun, Json, chosen_location
 from memkit.cli.output import Report, finish
+from memkit.cli.progress import waiting
 from memkit.model.errors import MemkitError
 from memkit.model.findings import count, some
 
@@ -39,7 +40,10 @@ def links(
     dir: Dir = None,
     json: Json = False,
 ) -> None:
-    """Count and classify links, or show those around one note."""
+    """Count and classify links, or show those around one note.
+
+    Example: memkit links oven-timer --hops 2
+    """
     from memkit.model.resolve import CLASSES
     from memkit.store.read import read_folder
 
@@ -53,7 +57,9 @@ def links(
 
         finish(fix_report(location, note, dry_run), json)
     if note is None:
-        finish(_whole_folder(read_folder(location), kind, json), json)
+        with waiting("Reading the folder"):
+            report = _whole_folder(read_folder(location), kind, json)
+        finish(report, json)
     folder = with_sources(location)
     finish(_one_note(folder, named_note(folder, note, json), hops, kind), json)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memkit.cli.output import Report, finish, warn
+from memkit.cli.progress import waiting
 
 if TYPE_CHECKING:
     from memkit.model.spanned import Spanned
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 def with_sources(location: "Location") -> "Spanned":
     from memkit.store.spanning import read_spanned
 
-    folder, problems = read_spanned(location)
+    with waiting("Reading the folder"):
+        folder, problems = read_spanned(location)
     for problem in problems:
         warn(problem)
     return folder

@@ -31,7 +31,25 @@ def chosen_location(
 
     if option and argument and option.resolve() != argument.resolve():
         raise MemkitError(f"two folders were named, {argument} and --dir {option}; name one")
-    return locate(this_machine(), option or argument, must_exist=must_exist)
+    machine, named = this_machine(), option or argument
+    try:
+        return locate(machine, named, must_exist=must_exist)
+    except MemkitError as error:
+        if named or not must_exist or not looks_like_notes(machine.cwd):
+            raise
+        if locate(machine, must_exist=False).root.is_dir():
+            raise
+        raise MemkitError(f"{error}\nFor the notes in the current folder, add: --dir .") from None
+
+
+def looks_like_notes(folder: Path) -> bool:
+    """Mostly Markdown, which a project with a README is not."""
+    try:
+        files = [each for each in folder.iterdir() if each.name[0] != "." and each.is_file()]
+    except OSError:
+        return False
+    notes = sum(each.suffix.lower() == ".md" for each in files)
+    return notes > 1 and notes * 2 > len(files)
 
 
 def warn_of_ignored(location: "Location") -> None:

@@ -7,6 +7,7 @@ import typer
 
 from memkit.cli import options
 from memkit.cli.output import Report, finish
+from memkit.cli.progress import waiting
 from memkit.model.errors import MemkitError
 
 _DOCTYPE = b"<!doctype html"
@@ -22,7 +23,9 @@ def report(
 ) -> None:
     """Write one HTML page on the folder's health, cost and links.
 
-    Prints the page's path. Example: memkit report --output report.html
+    Prints the page's path.
+
+    Example: memkit report --output report.html
     """
     from memkit.report.facts import gather
     from memkit.report.page import render
@@ -32,7 +35,8 @@ def report(
     if output:
         _refuse_to_lose(output)
     path = (output or location.cache_dir / "report.html").absolute()
-    page = render(gather(location)).encode()
+    with waiting("Reading the folder"):
+        page = render(gather(location)).encode()
     try:
         write_atomically(path, page)
     except OSError as error:

@@ -17,7 +17,9 @@ def resume(
 ) -> None:
     """Print a topic's entry, last handoff and the ages of its notes.
 
-    When no topic matches, print the two latest handoffs. Example: memkit resume oven timer
+    When no topic matches, print the two latest handoffs.
+
+    Example: memkit resume oven timer
     """
     from memkit.api import resuming
 

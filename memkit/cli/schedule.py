@@ -34,7 +34,9 @@ def run(
 ) -> None:
     """Run drift, consolidate and tidy when the policy says.
 
-    It keeps running until it is stopped. Example: memkit schedule --once
+    It keeps running until it is stopped.
+
+    Example: memkit schedule --once
     """
     context.obj = dir, json  # for `memkit schedule --dir PATH status`
     if context.invoked_subcommand:

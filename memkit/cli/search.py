@@ -19,7 +19,7 @@ def search(
         list[str],
         typer.Argument(metavar="QUERY", help="What to find, or - for one query a line of stdin."),
     ],
-    limit: Annotated[int, _option("--limit", min=1)] = DEFAULT_LIMIT,
+    limit: Annotated[int, _option("--limit", min=0)] = DEFAULT_LIMIT,
     types: Annotated[list[str] | None, _option("--type")] = None,
     sources: Annotated[list[str] | None, _option("--source")] = None,
     statuses: Annotated[list[str] | None, _option("--status")] = None,
@@ -31,7 +31,9 @@ def search(
     """Search the notes, entries, handoffs and sources.
 
     Give a question, words, an identifier or a "quoted phrase". Put -- before a query that starts
-    with a dash. Example: memkit search why did the deploy fail
+    with a dash.
+
+    Example: memkit search why did the deploy fail
     """
     filters = (types or (), sources or (), statuses or (), since, until)
     raise typer.Exit(answer(Request(" ".join(query), limit, *filters, json, directory)))

@@ -3,10 +3,11 @@
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from memkit.cli.days import named_day
 from memkit.cli.output import printable, warn
 from memkit.cli.progress import show_progress
 from memkit.model.errors import MemkitError
@@ -18,13 +19,14 @@ if TYPE_CHECKING:
 
 # The options that take a value, for typer and for `plain_request` alike: placeholder and help.
 OPTIONS = {
-    "--limit": ("N", "The most hits to show."),
+    "--limit": ("N", "How many to show; 0 for all."),
     "--type": ("TYPE", "Only this type, or note, entry, handoff or source. Repeatable."),
     "--source": ("NAME", "Only memory, handoffs or this source. Repeatable."),
     "--status": ("STATUS", "Only this status, or current or retired. Repeatable."),
     "--since": ("DATE", "Only what was last verified on or after YYYY-MM-DD, or 30d ago."),
     "--until": ("DATE", "Only what was last verified on or before that day."),
 }
+NO_LIMIT = 10**9
 _WIDTH = 78
 _SLOW_FILES = 500
 
@@ -59,7 +61,7 @@ def plain_request(arguments: Sequence[str]) -> Request | None:
             return None
     last = {flag: values[-1] for flag, values in given.items() if values}
     limit = last.get("--limit", str(DEFAULT_LIMIT))
-    if not words or not limit.isdecimal() or len(limit) > 9 or int(limit) < 1:
+    if not words or not limit.isdecimal() or len(limit) > 9:
         return None
     return Request(
         query=" ".join(words),
@@ -89,7 +91,7 @@ def answer(request: Request) -> int:
         search.require_sources(filters)
         for query in _queries(request):
             if query.strip() or request.query != "-":
-                results = search.search(query, request.limit, filters)
+                results = search.search(query, request.limit or NO_LIMIT, filters)
             else:  # one answer for each line, so that a script can pair them
                 results = Results((), 0, ("an empty line is no query",))
             for notice in (*ignored, *results.notices):
@@ -114,22 +116,12 @@ def _queries(request: Request) -> Iterator[str]:
 
 
 def _filters(request: Request, today: date) -> Filters:
-    since, until = _day("--since", request.since, today), _day("--until", request.until, today)
+    since = named_day("--since", request.since, today)
+    until = named_day("--until", request.until, today)
     if since and until and since > until:
         raise MemkitError(f"--since {since} is after --until {until}")
     lists = (tuple(request.types), tuple(request.sources), tuple(request.statuses))
     return Filters(*lists, since, until)
-
-
-def _day(flag: str, written: str | None, today: date) -> date | None:
-    if written is None:
-        return None
-    try:
-        if written.endswith("d") and written[:-1].isdecimal():
-            return today - timedelta(int(written[:-1]))
-        return date.fromisoformat(written)
-    except (ValueError, OverflowError):
-        raise MemkitError(f"{flag} is {written!r}; expected YYYY-MM-DD, or days as 30d") from None
 
 
 def _progress(done: int, total: int) -> None:

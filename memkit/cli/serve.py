@@ -8,7 +8,9 @@ from memkit.cli import options
 def serve(directory: options.Dir = None) -> None:
     """Serve recall, read and resume to an agent, over MCP on stdio.
 
-    Read-only; the client starts it after `memkit init --mcp`. Example: memkit serve --dir notes
+    Read-only; the client starts it after `memkit init --mcp`.
+
+    Example: memkit serve --dir notes
     """
     from memkit.mcp.server import run
 

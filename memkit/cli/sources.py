@@ -84,7 +84,9 @@ def sync(
 ) -> None:
     """Index what changed and, with semantic search on, embed it.
 
-    If it is interrupted, the next run continues. Example: memkit sources sync
+    If it is interrupted, the next run continues.
+
+    Example: memkit sources sync
     """
     from memkit.api import syncing
 

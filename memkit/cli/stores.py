@@ -7,6 +7,7 @@ import typer
 
 from memkit.cli import options
 from memkit.cli.output import finish
+from memkit.cli.progress import waiting
 from memkit.model.errors import MemkitError
 
 stores = typer.Typer(rich_markup_mode=None)
@@ -16,7 +17,9 @@ stores = typer.Typer(rich_markup_mode=None)
 def listing(context: typer.Context, dir: options.Dir = None, json: options.Json = False) -> None:
     """List every memory folder on this machine, and find stranded ones.
 
-    With --dir, only that one. Example: memkit stores
+    With --dir, only that one.
+
+    Example: memkit stores
     """
     context.obj = dir, json  # for `memkit stores --dir PATH adopt`
     if context.invoked_subcommand:
@@ -27,7 +30,8 @@ def listing(context: typer.Context, dir: options.Dir = None, json: options.Json 
 
     machine = this_machine()
     only = options.chosen_location(dir).root if dir else None
-    report = stores_report(machine, check_stores(machine, only))
+    with waiting("Checking"):
+        report = stores_report(machine, check_stores(machine, only))
     if only and not report.data["stores"]:
         raise MemkitError(f"{only} is empty, or is not one of Claude Code's stores")
     finish(report, json)

@@ -2,6 +2,7 @@
 
 from memkit.cli import options
 from memkit.cli.output import finish
+from memkit.cli.progress import waiting
 
 
 def tidy(
@@ -13,7 +14,9 @@ def tidy(
 ) -> None:
     """Move idle entries to shards until the router fits, then index.
 
-    Entries move whole, and stay reachable. Example: memkit tidy --dry-run
+    Entries move whole, and stay reachable.
+
+    Example: memkit tidy --dry-run
     """
     from memkit.api.keeping import tidy_folder
     from memkit.cli.tidy_report import tidy_report
@@ -21,7 +24,8 @@ def tidy(
 
     location = options.chosen_location(directory, folder)
     options.warn_of_ignored(location)
-    outcome = tidy_folder(location, dry_run=dry_run)
+    with waiting("Tidying"):
+        outcome = tidy_folder(location, dry_run=dry_run)
     if not dry_run:
         record_growth(location, outcome.value.after)
     finish(tidy_report(location, outcome, everything), json)

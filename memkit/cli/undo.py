@@ -35,9 +35,13 @@ def undo(
     """Take back what a command wrote, keeping lines added since.
 
     Run it again to go further back. To redo, give the ID of the undo.
+
+    Example: memkit undo --list
     """
     if list_wanted and (plan_id or force):
         raise MemkitError("--list only shows the history; give it no ID and no --force")
+    if plan_id and not plan_id.isdecimal() and Path(plan_id).is_dir():
+        raise MemkitError(f"undo takes a plan's ID; name the folder with --dir {plan_id}")
     location = _location(folder)
     report = _listed(location) if list_wanted else _undone(location, plan_id, force, dry_run)
     finish(report, json_wanted)

@@ -13,7 +13,9 @@ def uninstall(
 ) -> None:
     """Remove what init added, and no memory.
 
-    Your own settings and edits stay. Example: memkit uninstall --dry-run
+    Your own settings and edits stay.
+
+    Example: memkit uninstall --dry-run
     """
     from memkit.api import installing
 

@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from memkit.cli import options
+from memkit.cli.days import named_day
 from memkit.cli.output import finish
+from memkit.cli.progress import waiting
 from memkit.model.errors import MemkitError
 
 
@@ -28,7 +30,8 @@ def usage(
         typer.Option("--days", metavar="N", min=1, help="The last N days, today included."),
     ] = None,
     since: Annotated[
-        str | None, typer.Option("--since", metavar="DATE", help="From this day, as YYYY-MM-DD.")
+        str | None,
+        typer.Option("--since", metavar="DATE", help="From YYYY-MM-DD, or from 30d ago."),
     ] = None,
     by: Annotated[By | None, typer.Option("--by", help="Show this one table, in full.")] = None,
     memory: Annotated[
@@ -41,7 +44,9 @@ def usage(
 ) -> None:
     """Show the tokens and dollars that sessions used, by kind.
 
-    Reads Claude Code's local transcripts. Example: memkit usage --days 7
+    Reads Claude Code's local transcripts.
+
+    Example: memkit usage --days 7
     """
     from memkit.api.usage import measure_memory_use, measure_usage
     from memkit.cli import usage_export
@@ -56,12 +61,14 @@ def usage(
     options.warn_of_ignored(location)
     start = _start(location.machine.today, days, since)
     if memory:
-        use = measure_memory_use(location, start)
+        with waiting("Reading transcripts"):
+            use = measure_memory_use(location, start)
         if csv:
             sys.stdout.write(usage_export.memory_csv(use))
             return
         finish(memory_report(location, use, everything), json)
-    measured = measure_usage(location, all_projects, start)
+    with waiting("Reading transcripts"):
+        measured = measure_usage(location, all_projects, start)
     if csv:
         sys.stdout.write(usage_export.usage_csv(measured, by))
         return
@@ -74,7 +81,4 @@ def _start(today: date, days: int | None, since: str | None) -> date | None:
         raise MemkitError("--days and --since both say where to start; give one")
     if days:
         return today - timedelta(min(days, today.toordinal()) - 1)
-    try:
-        return None if since is None else date.fromisoformat(since)
-    except ValueError:
-        raise MemkitError(f"--since is {since!r}; expected a date as YYYY-MM-DD") from None
+    return named_day("--since", since, today)

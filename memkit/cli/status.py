@@ -1,0 +1,109 @@
+"""Bare `memkit`: the folder's state and the one next step. It writes nothing."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memkit.api.checking import check_folder
+from memkit.claude.projects import holds_memory, older_stores
+from memkit.cli.changes import for_folder
+from memkit.cli.findings import tally
+from memkit.cli.options import chosen_location, looks_like_notes
+from memkit.cli.output import Report
+from memkit.cli.progress import waiting
+from memkit.cli.summary import counts_data, fill_of, folder_line, router_data
+from memkit.model.findings import SEVERITIES, Finding, count
+from memkit.store.hook_log import last_fired
+from memkit.store.install_record import record_file
+from memkit.store.location import Location
+
+# The fixes that need no judgement, and so can be the next step themselves.
+_UPKEEP = {
+    "memkit tidy": "moves idle entries out of MEMORY.md; --dry-run previews it",
+    "memkit index": "lists every note in an index; --dry-run previews it",
+    "memkit index --adopt": "takes over the hand-kept list or count; --dry-run previews it",
+}
+_INIT = "installs the hooks and skills in this project, and asks first"
+
+
+class Step(NamedTuple):
+    command: str
+    why: str
+
+
+def status(directory: Path | None) -> Report:
+    is_named = directory is not None
+    location = chosen_location(directory, must_exist=is_named)
+    if not (is_named or location.machine.env.get("MEMKIT_DIR")) and location.is_memory:
+        older = [] if holds_memory(location.root) else _older_stores(location)
+        if older or not location.root.is_dir():
+            return _no_folder(location, older)
+    return _state(chosen_location(directory))
+
+
+def _state(location: Location) -> Report:
+    with waiting("Reading the folder"):
+        drift = check_folder(location, remember=False)
+    folder = drift.survey.folder
+    lines = [folder_line(folder)]
+    if folder.router:
+        lines.append(f"Router: {fill_of(folder)}")
+        if cut := folder.router.load(folder.policy.router).first_cut_line:
+            lines.append(f"The agent does not see MEMORY.md from line {cut:,} on.")
+    elif not folder.is_memory:
+        lines.append("A notes folder: it has no MEMORY.md, so no cap applies.")
+    known = f"; {count(drift.silenced, 'more is', 'more are')} in the baseline"
+    lines.append(f"{tally(drift.findings)}{known if drift.silenced else ''}.")
+    data: dict[str, object] = {
+        "folder": str(folder.root),
+        "counts": counts_data(folder),
+        "router": router_data(folder),
+        "severities": {s: sum(f.severity == s for f in drift.findings) for s in SEVERITIES},
+    }
+    return _with_step(data, lines, _next_step(location, drift.findings))
+
+
+def _next_step(location: Location, findings: Sequence[Finding]) -> Step:
+    for severity in SEVERITIES:
+        fixes = {finding.fix for finding in findings if finding.severity == severity}
+        for command, why in _UPKEEP.items():
+            if command in fixes:
+                return Step(for_folder(location, command), why)
+        if fixes and severity != "notice":
+            return Step(for_folder(location, "memkit drift"), "names the fix for each finding")
+    if location.is_memory and location.project and not _is_set_up(location, location.project):
+        return Step(for_folder(location, "memkit init"), _INIT)
+    return Step(for_folder(location, "memkit search WORDS"), "finds a note; no upkeep is due")
+
+
+def _is_set_up(location: Location, project: Path) -> bool:
+    """The plugin leaves no install record, but its hooks fire."""
+    machine = location.machine
+    recorded = any(record_file(machine, scope).exists() for scope in (project, None))
+    return recorded or bool(last_fired(machine.state_dir, project))
+
+
+def _older_stores(location: Location) -> list[Path]:
+    return older_stores(location.machine, location.project) if location.project else []
+
+
+def _no_folder(location: Location, older: Sequence[Path]) -> Report:
+    lines = ["No memory here yet. Claude Code will keep it in", f"  {location.root}"]
+    if older:
+        command = f"memkit stores adopt {shlex.quote(str(older[0]))}"
+        step = Step(command, "copies that memory here, if this project was moved or renamed")
+    elif looks_like_notes(location.machine.cwd):
+        step = Step("memkit --dir .", "takes the current folder as a folder of notes")
+    elif location.project and _is_set_up(location, location.project):
+        step = Step("memkit note new NAME -d DESCRIPTION", "writes the first note")
+    else:
+        lines.append("For a folder elsewhere, add --dir PATH; `memkit stores` lists them.")
+        step = Step("memkit init", _INIT)
+    unknown = dict.fromkeys(("counts", "router", "severities"))
+    return _with_step({"folder": str(location.root), **unknown}, lines, step)
+
+
+def _with_step(data: dict[str, object], lines: list[str], step: Step) -> Report:
+    advice = ["", f"Next: {step.command}", f"  {step.why}", "All commands: memkit --help"]
+    return Report({**data, "next": step.command}, lines + advice)
