@@ -29,7 +29,7 @@ from memkit.recall import query
 from memkit.schedule import cron
 from memkit.store.policy_files import default_layer, folder_layer
 from tests.claude.lines import call, queued, said, user
-from tests.claude.spending import opened, turn
+from tests.claude.spending import opened, session, turn
 
 ROUNDS = 150
 POLICY = merged([default_layer()])[0]
@@ -177,6 +177,15 @@ READERS = {
 def test_mutated_text_is_read_or_refused_by_name(read):
     for seed in range(ROUNDS):
         read(mutated(READERS[read], random.Random(seed)))
+
+
+def test_usage_adds_up_a_transcript_with_fields_of_any_shape(memkit, home):
+    for seed in range(ROUNDS):
+        rng = random.Random(seed)
+        lines = (reshaped(line, rng) for line in TRANSCRIPT)
+        session(home, *(line for line in lines if isinstance(line, dict)), name=f"s{seed}")
+    for view in ("day", "session", "model"):
+        assert memkit("usage", "--by", view).code == 0
 
 
 def test_a_huge_glob_does_not_keep_the_guard_from_the_next_word():

@@ -14,6 +14,7 @@ Key = tuple[str, ...]
 # Mappings whose keys are fixed by the defaults.
 _CLOSED = (("checks",),)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_MOST_ITEMS = 1000  # most lists become one regular expression, which every command compiles
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,9 @@ class Layer:
         if node.value is None:
             return ()
         items = node.value if isinstance(node.value, list) else [node]
+        if len(items) > _MOST_ITEMS:
+            name = ".".join(key)
+            raise node.error(f"{name} has {len(items):,} items; expected at most {_MOST_ITEMS:,}")
         values = [self._value(kind, item, key) for item in items]
         kept = tuple(value for value in values if value is not None)
         # A list that was ignored whole must not wipe out the user's own.

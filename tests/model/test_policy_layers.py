@@ -76,6 +76,9 @@ def test_encoding_line_ends_and_key_spelling_do_not_matter(encoding):
         (b"a: 1\nb: \xe9", "f:2: not UTF-8 or UTF-16"),
         pytest.param("[" * 21 + "]" * 21, "f:1: nested too deeply", id="deep"),
         pytest.param("[" * 100_000, "f:1: ", id="very deep"),
+        pytest.param(
+            f"active: {{headings: [{'a,' * 1001}]}}", "f:1: active.headings has 1,001", id="long"
+        ),
         pytest.param("#" * 1_000_001, "f: too large for a policy", id="huge"),
     ],
 )
