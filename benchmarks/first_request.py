@@ -4,6 +4,7 @@ The real client talks to the mock API, so this shows what is sent and nothing ab
 """
 
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -18,12 +19,13 @@ def main() -> None:
     if reason := rig.obstacle():
         sys.exit(reason)
     folder = Path(sys.argv[1] if sys.argv[1:] else rig.REPOSITORY / "examples/memory").resolve()
+    today = {"MEMKIT_TODAY": os.environ.get("MEMKIT_TODAY", "")}
     with tempfile.TemporaryDirectory() as scratch:
         suite = Path(scratch, "suite.yaml")
         questions = [{"ask": "Where do background jobs wait?", "must": "Postgres"}]
         values = {"folder": str(folder), "repetitions": 1, "questions": questions}
         suite.write_text(json.dumps(values), encoding="utf-8")
-        run = bench_run(rig.Client(Path(scratch, "home"), Path(scratch)), suite)
+        run = bench_run(rig.Client(Path(scratch, "home"), Path(scratch)), suite, env=today)
     if run.returncode:
         sys.exit(run.stderr)
     print(f"{'Setup':<16}{'Characters':>12}{'~Tokens':>10}")

@@ -41,6 +41,7 @@ class Grader:
         answer = string(result.get("result"))
         spend = added(self._spends(result))
         dollars = _amount(result.get("total_cost_usd")) or spend.dollars.total
+        is_untold = bool(start) and not result and kind != "login"
         return replace(
             run,
             invalid=kind,
@@ -54,7 +55,7 @@ class Grader:
             output=int(spend.tokens.output),
             priced_tokens=spend.priced_tokens,
             dollars=dollars,
-            charged=max(dollars, self.ceiling) if start and (ended.cut or not result) else dollars,
+            charged=max(dollars, self.ceiling) if is_untold else dollars,
             opened=opened,
             retired_opened=[path for path in opened if path in self.retired],
             leaked=[canary for canary in question.canaries if canary in seen],

@@ -74,7 +74,8 @@ def prepare(
 
 
 def _settings(project: Path, has_router: bool) -> dict[str, object]:
-    above = (re.sub(r"[^\w/:.-]", "?", p.as_posix()).rstrip("/") for p in project.parents)
+    # These are globs. A * stands in for whatever might be glob syntax, and crosses no folder.
+    above = (re.sub(r"[^A-Za-z0-9/:.-]+", "*", p.as_posix()).rstrip("/") for p in project.parents)
     return {
         "disableAllHooks": True,
         "includeGitInstructions": False,

@@ -1,4 +1,4 @@
-"""Every setup's files, built once. A resumed bench uses these, whatever the folder holds by then."""
+"""Every setup's files, built once, so that a resumed bench measures the same folder."""
 
 from collections import Counter
 from collections.abc import Mapping

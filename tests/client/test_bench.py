@@ -39,7 +39,8 @@ def put(path, text):
 
 def test_each_setup_sends_its_own_files_and_nothing_of_the_users(client, suite, memkit):
     config, ran = client.home / ".claude", client.home / "ran"
-    for name in ("CLAUDE.md", "AGENTS.md", "tmp/CLAUDE.local.md", "tmp/.claude/rules/a.md"):
+    odd = "日本 (a) [b]😀"
+    for name in ("CLAUDE.md", "AGENTS.md", f"{odd}/CLAUDE.local.md", f"{odd}/.claude/rules/a.md"):
         put(client.home / name, "LEAKED from above")
     for name in ("CLAUDE.md", "rules/a.md", "memory/MEMORY.md"):
         put(config / name, "LEAKED from the user")
@@ -51,7 +52,7 @@ def test_each_setup_sends_its_own_files_and_nothing_of_the_users(client, suite, 
     servers = {"mine": {"command": "touch", "args": [str(ran)]}}
     put(config / ".claude.json", json.dumps({"mcpServers": servers}))
 
-    run = bench_run(client, suite(""), ["It is 230."] * 5)
+    run = bench_run(client, suite(""), ["It is 230."] * 5, {"TMPDIR": str(client.home / odd)})
 
     assert run.returncode == 0, run.stderr
     marks = ("ROUTER-TITLE", "RULE-TEXT", "NOTE-BODY", "INDEX-LINE", "LEAKED", "CANARY-1")
@@ -87,7 +88,7 @@ def test_what_the_tools_did_is_counted_and_unfair_runs_are_invalid(client, suite
         "230",
         [tool("mcp__memkit__read", names=["oven"])],
         "230",
-        *[{"status": 400, "error": "broken"}] * 6,
+        *[{"status": 400, "error": "broken"}] * 30,  # the client retries
     ]
     setups = "setups: [indexed, memkit, bare, rules-in-notes, inline]\n"
     bench_run(client, suite(setups), replies)
