@@ -58,6 +58,7 @@ class Layouts:
         folder = self.folder
         for page in folder.pages_of("router", "shard", "archive", "index"):
             ranks = {one.entry: one.rank for one in judge(folder, page, self._clocks)}
+            above: tuple[Piece, ...] = ()
             for entry in page.entries:
                 notes = folder.notes_of(page, entry)
                 if notes:
@@ -67,7 +68,10 @@ class Layouts:
                 elif ranks[entry] >= Rank.STANDING:
                     self._rules.append(entry.identity)
                 else:
-                    self._entries[""].append(_under_heading(entry))
+                    if entry.headings and entry.headings != above:
+                        self._entries[""].append(f"## {entry.headings[-1].words}")
+                    self._entries[""].append(entry.identity)
+                    above = entry.headings
 
     def _is_rule(self, path: str) -> bool:
         note, policy = self._notes[path], self.folder.policy
@@ -91,14 +95,16 @@ class Layouts:
         return {CLAUDE_MD: self._new(_joined(self._loaded_rules(), memory))}
 
     def _bare(self) -> Files:
-        files = self._note_files(bare=True, with_rules=False)
+        files = self._note_files(bare=True)
         if self._entries[""]:
             files[_placed(self._free("entries"))] = self._new(_joined(*self._entries[""]))
         return {**files, CLAUDE_MD: self._new(_joined(self._loaded_rules(), _WHERE))}
 
     def _indexed(self, *, rules_load: bool) -> Files:
-        files = self._note_files(bare=False, with_rules=not rules_load)
-        notes = {path: note for path, note in self.folder.notes.items() if _placed(path) in files}
+        files = self._note_files(bare=False)
+        notes = {
+            p: n for p, n in self.folder.notes.items() if not (rules_load and self._is_rule(p))
+        }
         made = [("entries", "Facts that have no note of their own", self._entries[""])]
         made += [] if rules_load else [("rules", "Rules of this project", self._rules)]
         for name, about, texts in (each for each in made if each[2]):
@@ -127,11 +133,11 @@ class Layouts:
         text = _joined(_without_imports(self._more_rules), "\n".join(lines), _NO_SHELL)
         return {**files, CLAUDE_MD: self._new(text)}
 
-    def _note_files(self, *, bare: bool, with_rules: bool) -> Files:
+    def _note_files(self, *, bare: bool) -> Files:
+        """Rules that load keep their files too, since entries and other notes link them."""
         return {
             _placed(path): File(_bytes(self._text(path, bare=bare)), file.mtime)
             for path, file in self._originals.items()
-            if with_rules or not self._is_rule(path)
         }
 
     def _free(self, stem: str) -> str:
@@ -154,10 +160,6 @@ def _placed(path: str) -> str:
     if placed.startswith((f"{MEMORY}/", "handoffs/")):
         return placed
     return posixpath.join(MEMORY, "handoffs", *(p for p in path.split("/") if p != ".."))
-
-
-def _under_heading(entry: Piece) -> str:
-    return f"{entry.headings[-1].words}:\n{entry.identity}" if entry.headings else entry.identity
 
 
 def _without_imports(text: str) -> str:
