@@ -22,10 +22,10 @@ def _restart_as_utf8() -> None:
     """
     from contextlib import suppress
 
-    words = map(_as_utf8, sys.orig_argv[1:])
+    words = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
     if sys.executable and "utf8" not in sys._xoptions:
         with suppress(OSError):
-            os.execv(sys.executable, [sys.executable, "-X", "utf8", *words])
+            os.execv(sys.executable, [_as_utf8(word) for word in words])
 
 
 def _as_utf8(word: str) -> bytes:
