@@ -11,10 +11,10 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.prose import Prose
-from memkit.api.checking import check_folder
-from memkit.api.editing_notes import new_note
+from memkit.api.editing.notes import new_note
 from memkit.api.handoffs import new_handoff
 from memkit.api.keeping import tidy_folder
+from memkit.api.review.checking import check_folder
 from memkit.continuity.handoff_draft import Draft as HandoffDraft
 from memkit.editing.creating import Draft as NoteDraft
 from memkit.model.page import ROUTER, Page

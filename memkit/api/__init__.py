@@ -1,1 +1,4 @@
-"""Whole operations, from a located folder to one result value. Nothing here prints."""
+"""Whole operations, from a located folder to one result value. Nothing here prints.
+
+What hooks and `search` import stays at this level: a subpackage would cost them an import.
+"""

@@ -29,7 +29,7 @@ def consolidate(
 
     Example: memkit consolidate --dismiss 3fa9c2d1
     """
-    from memkit.api import consolidating
+    from memkit.api.review import consolidating
     from memkit.cli.consolidate_report import dismissal_report, work_list
 
     if dismiss and dismissed:

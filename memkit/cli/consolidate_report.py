@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memkit.api.consolidating import Consolidation
+from memkit.api.review.consolidating import Consolidation
 from memkit.cli.changes import change_data, change_lines
 from memkit.cli.findings import findings_data, wrapped
 from memkit.cli.output import Report

@@ -36,9 +36,9 @@ def context(
 
     Example: memkit context --mcp
     """
-    from memkit.api.context import dismiss, measure_context, measure_servers
-    from memkit.api.context_cost import typical_session
-    from memkit.api.doctoring import doctor_location
+    from memkit.api.cost.context import dismiss, measure_context, measure_servers
+    from memkit.api.cost.context_price import typical_session
+    from memkit.api.setup.doctoring import doctor_location
     from memkit.cli.context_report import Measured, context_report
     from memkit.system.machine import this_machine
 

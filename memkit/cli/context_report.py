@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memkit.api.context import Context
-from memkit.api.context_cost import Typical
+from memkit.api.cost.context import Context
+from memkit.api.cost.context_price import Typical
 from memkit.cli import changes
 from memkit.cli.findings import exit_code, findings_data, findings_lines, tally, wrapped
 from memkit.cli.output import Report

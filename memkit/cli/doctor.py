@@ -10,7 +10,7 @@ from memkit.cli.changes import change_data, change_lines
 from memkit.cli.output import Report, finish
 
 if TYPE_CHECKING:
-    from memkit.api.doctoring import Diagnosis
+    from memkit.api.setup.doctoring import Diagnosis
     from memkit.setup.doctor.examination import Examination
     from memkit.setup.doctor.hooks import Tried
 
@@ -37,7 +37,7 @@ def doctor(
 
     Example: memkit doctor
     """
-    from memkit.api.doctoring import diagnose, dismiss, doctor_location
+    from memkit.api.setup.doctoring import diagnose, dismiss, doctor_location
     from memkit.cli.findings import exit_code, findings_data, findings_lines, tally
     from memkit.system.machine import this_machine
 

@@ -47,8 +47,8 @@ def drift(
 
     Example: memkit drift --quiet --fix
     """
-    from memkit.api.checking import check_folder
-    from memkit.api.checking import update_baseline as record_baseline
+    from memkit.api.review.checking import check_folder
+    from memkit.api.review.checking import update_baseline as record_baseline
     from memkit.cli.drift_report import drift_report, fix_first, save
     from memkit.store.growth import record_growth
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from memkit.api.stores import list_stores, locate_store
+from memkit.api.stores.listing import list_stores, locate_store
 from memkit.cli.output import Report
 from memkit.cli.stores_report import store_data
 from memkit.model.errors import MemkitError

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from memkit.api.checking import Drift
+from memkit.api.review.checking import Drift
 from memkit.cli.changes import change_data, change_lines, for_folder
 from memkit.cli.findings import exit_code, findings_data, findings_lines, tally
 from memkit.cli.output import Report, as_json

@@ -78,7 +78,7 @@ def init(
 
     Example: memkit init --into AGENTS.md
     """
-    from memkit.api.installing import install
+    from memkit.api.setup.installing import install
     from memkit.setup.draft import Wishes
 
     scope = setup_steps.chosen_scope(directory, user)

@@ -1,6 +1,6 @@
 """`memkit links --fix`."""
 
-from memkit.api.editing_notes import fix_links
+from memkit.api.editing.notes import fix_links
 from memkit.cli.note_report import edit_report
 from memkit.cli.output import Report
 from memkit.graph.dead import uses_of

@@ -16,7 +16,7 @@ def verify(note: Named, dry_run: DryRun = False, json: Json = False, dir: Dir = 
 
     Example: memkit note verify oven-timer
     """
-    from memkit.api.editing_notes import verify_note
+    from memkit.api.editing.notes import verify_note
 
     location = chosen_location(dir)
     finish(edit_report(location, verify_note(location, note, dry_run=dry_run)), json)
@@ -33,7 +33,7 @@ def pin(
 
     Example: memkit note pin oven-timer
     """
-    from memkit.api.editing_notes import pin_note
+    from memkit.api.editing.notes import pin_note
 
     location = chosen_location(dir)
     finish(edit_report(location, pin_note(location, note, on=not off, dry_run=dry_run)), json)
@@ -52,7 +52,7 @@ def retire(
 
     Example: memkit note retire old-oven --by new-oven
     """
-    from memkit.api.editing_notes import retire_note
+    from memkit.api.editing.notes import retire_note
 
     location = chosen_location(dir)
     finish(edit_report(location, retire_note(location, note, by, dry_run=dry_run)), json)

@@ -9,7 +9,7 @@ from memkit.cli.options import Dir, DryRun, Json, chosen_location
 from memkit.cli.output import Report, finish
 
 if TYPE_CHECKING:
-    from memkit.api.editing import Edited
+    from memkit.api.editing.running import Edited
     from memkit.model.spanned import Spanned
     from memkit.store.location import Location
     from memkit.store.runner import Outcome
@@ -31,8 +31,8 @@ def mv(
 
     Example: memkit note mv oven kitchen/oven-timer
     """
-    from memkit.api.editing_leftovers import with_source_links
-    from memkit.api.editing_notes import move_note
+    from memkit.api.editing.leftovers import with_source_links
+    from memkit.api.editing.notes import move_note
 
     location = chosen_location(dir)
     spanned = with_source_links(location, dry_run=dry_run)
@@ -50,8 +50,8 @@ def merge(
 
     Example: memkit note merge oven-timer oven-timer-2
     """
-    from memkit.api.editing_leftovers import with_source_links
-    from memkit.api.editing_notes import merge_notes
+    from memkit.api.editing.leftovers import with_source_links
+    from memkit.api.editing.notes import merge_notes
 
     location = chosen_location(dir)
     spanned = with_source_links(location, dry_run=dry_run)
@@ -59,7 +59,7 @@ def merge(
 
 
 def _report(location: "Location", outcome: "Outcome[Edited]", spanned: "Spanned | None") -> Report:
-    from memkit.api.editing_leftovers import leftovers
+    from memkit.api.editing.leftovers import leftovers
 
     revision = outcome.value.revision
     left = leftovers(location, revision, spanned)

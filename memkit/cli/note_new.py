@@ -33,7 +33,7 @@ def new(
 
     Example: memkit note new oven-timer -d 'The oven timer runs two minutes fast'
     """
-    from memkit.api.editing_notes import new_note
+    from memkit.api.editing.notes import new_note
     from memkit.editing.creating import Draft
     from memkit.model.text import decode
 

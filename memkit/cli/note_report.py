@@ -7,7 +7,7 @@ from memkit.cli.changes import change_data, change_lines
 from memkit.cli.output import Report
 
 if TYPE_CHECKING:
-    from memkit.api.editing import Edited
+    from memkit.api.editing.running import Edited
     from memkit.store.location import Location
     from memkit.store.runner import Outcome
 

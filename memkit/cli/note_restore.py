@@ -32,7 +32,7 @@ def restore(
 
     Example: memkit note restore oven-timer
     """
-    from memkit.api import restoring
+    from memkit.api.editing import restoring
 
     if names and everything:
         raise MemkitError("give names or --all, not both")
@@ -55,7 +55,7 @@ def restore(
 
 
 def _restored(location: "Location", chosen: "Losses", dry_run: bool) -> Report:
-    from memkit.api import restoring
+    from memkit.api.editing import restoring
 
     outcome = restoring.restore(location, chosen, dry_run=dry_run)
     lines = [f"{'Would restore' if dry_run else 'Restored'} {_amount(chosen)}."]

@@ -28,8 +28,8 @@ def split(
 
     Example: memkit note split CLAUDE.md -s 'Release process' -s 7
     """
+    from memkit.api.editing.splitting import split_file
     from memkit.api.handoffs import handoff_location
-    from memkit.api.splitting import split_file
     from memkit.cli.findings import wrapped
     from memkit.model.masking import mask
     from memkit.system.machine import this_machine
@@ -47,7 +47,7 @@ def split(
 
 
 def _listing(location: "Location", file: Path, named: Path | None) -> Report:
-    from memkit.api.splitting import list_sections
+    from memkit.api.editing.splitting import list_sections
     from memkit.model.findings import count
 
     rows, lines = [], [f"Notes go to {location.root}", "", "  #   line  ~tokens  section"]

@@ -23,7 +23,7 @@ def _tidy(location: Location) -> Result:
 
 
 def _drift(location: Location) -> Result:
-    from memkit.api.checking import check_folder
+    from memkit.api.review.checking import check_folder
     from memkit.cli.drift_report import drift_report
 
     drift = check_folder(location, copy_all=True)
@@ -33,7 +33,7 @@ def _drift(location: Location) -> Result:
 
 
 def _consolidate(location: Location) -> Result:
-    from memkit.api.consolidating import consolidate
+    from memkit.api.review.consolidating import consolidate
     from memkit.cli.consolidate_report import work_list
 
     result = consolidate(location)

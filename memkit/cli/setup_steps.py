@@ -13,7 +13,7 @@ from memkit.cli.output import Report, finish, printable
 from memkit.model.errors import MemkitError
 
 if TYPE_CHECKING:
-    from memkit.api.installing import Setup
+    from memkit.api.setup.installing import Setup
     from memkit.setup.scope import Scope
     from memkit.store.runner import Outcome
 

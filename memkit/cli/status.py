@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memkit.api.checking import check_folder
+from memkit.api.review.checking import check_folder
 from memkit.claude.projects import holds_memory, older_stores
 from memkit.cli.changes import for_folder
 from memkit.cli.findings import tally

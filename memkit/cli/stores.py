@@ -24,7 +24,7 @@ def listing(context: typer.Context, dir: options.Dir = None, json: options.Json 
     context.obj = dir, json  # for `memkit stores --dir PATH adopt`
     if context.invoked_subcommand:
         return
-    from memkit.api.stores import check_stores
+    from memkit.api.stores.listing import check_stores
     from memkit.cli.stores_report import stores_report
     from memkit.system.machine import this_machine
 
@@ -49,7 +49,7 @@ def adopt(
 
     Example: memkit stores adopt ~/.claude/projects/-work-old-name/memory
     """
-    from memkit.api.stores_adopt import adopt_store
+    from memkit.api.stores.adopting import adopt_store
     from memkit.cli.stores_report import adopt_report
 
     location = options.chosen_location(dir or context.obj[0], must_exist=False)

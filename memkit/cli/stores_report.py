@@ -4,8 +4,8 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable
 
-from memkit.api.stores import Checked
-from memkit.api.stores_adopt import Adopted
+from memkit.api.stores.adopting import Adopted
+from memkit.api.stores.listing import Checked
 from memkit.cli.changes import change_data, change_lines
 from memkit.cli.findings import tally, wrapped
 from memkit.cli.output import Report

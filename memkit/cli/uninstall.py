@@ -17,7 +17,7 @@ def uninstall(
 
     Example: memkit uninstall --dry-run
     """
-    from memkit.api import installing
+    from memkit.api.setup import installing
 
     scope = setup_steps.chosen_scope(directory, user)
     setup_steps.carry_out(

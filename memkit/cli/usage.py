@@ -48,7 +48,7 @@ def usage(
 
     Example: memkit usage --days 7
     """
-    from memkit.api.usage import measure_memory_use, measure_usage
+    from memkit.api.cost.usage import measure_memory_use, measure_usage
     from memkit.cli import usage_export
     from memkit.cli.usage_memory import memory_report
     from memkit.cli.usage_report import usage_report

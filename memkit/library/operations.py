@@ -7,8 +7,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from memkit.api.checking import check_folder
 from memkit.api.keeping import index_folder, tidy_folder
+from memkit.api.review.checking import check_folder
 from memkit.api.searching import open_search
 from memkit.cli.changes import change_data
 from memkit.cli.findings import findings_data

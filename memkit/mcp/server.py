@@ -10,8 +10,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from memkit import __version__
-from memkit.api import recalling
 from memkit.api.guarding import masker
+from memkit.api.serving import recalling
 from memkit.model.errors import MemkitError
 from memkit.store.locate import locate
 from memkit.store.location import Location

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from memkit.api.checking import Drift, check_folder
-from memkit.api.context import Context, measure_context
+from memkit.api.cost.context import Context, measure_context
+from memkit.api.cost.usage import measure_usage
 from memkit.api.guarding import masker
-from memkit.api.usage import measure_usage
+from memkit.api.review.checking import Drift, check_folder
 from memkit.cost.usage import Usage
 from memkit.store.growth import Point, read_growth
 from memkit.store.location import Location

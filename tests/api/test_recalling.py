@@ -3,8 +3,8 @@ import string
 
 import pytest
 
-from memkit.api import recalling
-from memkit.api.answers import MAX_CHARS, Excerpt, Section, fitted
+from memkit.api.serving import recalling
+from memkit.api.serving.answers import MAX_CHARS, Excerpt, Section, fitted
 from memkit.model.text import units
 from memkit.store.locate import locate
 from memkit.system.machine import this_machine

@@ -1,6 +1,6 @@
 import pytest
 
-from memkit.api import recalling
+from memkit.api.serving import recalling
 from memkit.claude.reads import Opened
 from memkit.claude.reads_shell import files_shown
 from memkit.claude.usage_scan import scan

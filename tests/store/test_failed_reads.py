@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from memkit.api.checking import check_folder
 from memkit.api.keeping import index_folder, tidy_folder
+from memkit.api.review.checking import check_folder
 from memkit.model.errors import MemkitError
 from tests.faults import failure, watching
 from tests.plans import location_of

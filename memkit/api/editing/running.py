@@ -1,4 +1,4 @@
-"""Run an edit of notes as one plan. `editing_notes` has the edits themselves."""
+"""Run an edit of notes as one plan. `notes` has the edits themselves."""
 
 import os
 import stat

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memkit.api.stores_links import repointed, with_own_name
+from memkit.api.stores.links import repointed, with_own_name
 from memkit.claude.projects import holds_memory
 from memkit.model.errors import MemkitError
 from memkit.model.folder import Folder

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memkit.api.checking import Drift, check_folder
+from memkit.api.review.checking import Drift, check_folder
 from memkit.model.errors import MemkitError
 from memkit.setup.server import servers_file
 from memkit.store.locate import locate

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from memkit.api.editing import Edited, run_edit
+from memkit.api.editing.running import Edited, run_edit
 from memkit.api.watching import look
 from memkit.editing.revision import Revision
 from memkit.model.copies import RESTORE, EntryCopy, Losses, heading_pieces, listing_pages

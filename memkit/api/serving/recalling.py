@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from memkit.api import resuming
-from memkit.api.answers import MAX_CHARS, Excerpt, Section, fitted
 from memkit.api.searching import open_search
+from memkit.api.serving.answers import MAX_CHARS, Excerpt, Section, fitted
 from memkit.continuity.topics import day_of
 from memkit.graph.neighbours import edges
 from memkit.model.errors import MemkitError

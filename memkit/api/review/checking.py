@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from memkit.api.baselines import baseline_path, known_findings, plan_baseline
+from memkit.api.review.baselines import baseline_path, known_findings, plan_baseline
 from memkit.api.watching import watch
 from memkit.checks import baseline
 from memkit.checks.lost import WatchedSurvey

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memkit.api.editing import run_edit
-from memkit.api.editing_notes import new_path
+from memkit.api.editing.notes import new_path
+from memkit.api.editing.running import run_edit
 from memkit.cost.tokens import estimate_tokens
 from memkit.editing.relinking import relinked
 from memkit.editing.revision import Revision

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from memkit.api.baselines import baseline_path, known_findings, plan_baseline
+from memkit.api.review.baselines import baseline_path, known_findings, plan_baseline
 from memkit.checks.baseline import Baseline, is_known
 from memkit.checks.registry import run_checks
 from memkit.consolidation.registry import KINDS

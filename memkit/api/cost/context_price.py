@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import median_low
 
-from memkit.api.usage import measure_usage
+from memkit.api.cost.usage import measure_usage
 from memkit.cost.spend import WEIGHTS, Kinds
 from memkit.store.location import Location
 

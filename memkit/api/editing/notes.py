@@ -7,7 +7,7 @@ from dataclasses import astuple, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from memkit.api.editing import Edited, run_edit
+from memkit.api.editing.running import Edited, run_edit
 from memkit.api.guarding import masker
 from memkit.editing.creating import Draft, create, duplicates, render
 from memkit.editing.marking import pin, verify

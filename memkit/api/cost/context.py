@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from memkit.api.baselines import baseline_path, known_findings, plan_baseline
+from memkit.api.review.baselines import baseline_path, known_findings, plan_baseline
 from memkit.checks import baseline
 from memkit.checks.instruction_files import seen_from
 from memkit.checks.registry import run_checks

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from memkit.api.baselines import baseline_path, known_findings, plan_baseline
 from memkit.api.checkpoints import Delivery, last_delivery
+from memkit.api.review.baselines import baseline_path, known_findings, plan_baseline
 from memkit.checks import baseline
 from memkit.checks.registry import run_checks
 from memkit.claude.projects import project_root

@@ -1,0 +1,1 @@
+"""What sessions cost, and what loads when they start."""

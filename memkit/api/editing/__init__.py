@@ -1,0 +1,1 @@
+"""The `note` commands and `links --fix`: each edit is one plan."""

@@ -1,0 +1,1 @@
+"""Findings about a folder, and the baseline of those that are known."""

@@ -1,0 +1,1 @@
+"""What the MCP tools answer."""

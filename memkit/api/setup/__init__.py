@@ -1,0 +1,1 @@
+"""Install memkit into the client, examine that, and take it out again."""

@@ -1,0 +1,1 @@
+"""Every memory folder on the machine, and adopting one."""
