@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import networkx
 
+from memkit.graph.coarsening import coarsened
 from memkit.graph.neighbours import edges
 from memkit.model.spanned import Spanned
 
@@ -82,10 +83,13 @@ def _clusters(links: list[tuple[str, str]], degree: Counter[str]) -> list[list[s
     # Numbers, because a set of strings is ordered differently in every process.
     paths = sorted(degree)
     numbers = {path: number for number, path in enumerate(paths)}
+    pairs = ((numbers[source], numbers[target]) for source, target in links)
+    ties, groups = coarsened({(min(pair), max(pair)): 1 for pair in pairs}, len(paths))
     graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_edges_from((numbers[source], numbers[target]) for source, target in links)
-    clusters = [
-        sorted((paths[number] for number in members), key=lambda path: (-degree[path], path))
-        for members in networkx.community.louvain_communities(graph, seed=0)
-    ]
+    graph.add_weighted_edges_from((*pair, weight) for pair, weight in ties.items())
+    communities = networkx.community.louvain_communities(graph, seed=0)
+    cluster_of = {group: at for at, members in enumerate(communities) for group in members}
+    clusters: list[list[str]] = [[] for _ in communities]
+    for path in sorted(paths, key=lambda path: -degree[path]):
+        clusters[cluster_of[groups[numbers[path]]]].append(path)
     return sorted(clusters, key=lambda members: (-len(members), members[0]))
