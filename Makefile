@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 CLIENT := .tools/.installed
 
-.PHONY: demo test lint format client
+.PHONY: demo test lint format client bench
 
 # Run the main job on a scratch copy of examples/memory.
 demo: $(INSTALLED)
@@ -18,6 +18,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# The tables of docs/performance.md. Choose less with ARGS="search --scales 1 10".
+bench: $(INSTALLED)
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 format: $(INSTALLED)
 	$(BIN)/ruff format

@@ -1,1 +1,1 @@
-"""Benchmarks. Run them from the repository root: python -m benchmarks.upkeep."""
+"""Benchmarks. Run them from the repository root: python -m benchmarks --help."""

@@ -1,6 +1,6 @@
-"""How `consolidate` scales, and how many planted duplicates it finds.
+"""How many planted duplicates `consolidate` finds.
 
-python -m benchmarks.consolidate [--containers FOLDER] [--scales 1 10]
+python -m benchmarks.consolidate [--containers FOLDER]
 """
 
 import argparse
@@ -8,24 +8,19 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import measure, typical
+from benchmarks.dimensions import write_note
+from benchmarks.workspace import MEMKIT
 
 _PLANTED = Path(__file__).parent / "planted"
-_COMMAND = (sys.executable, "-m", "memkit", "consolidate", "--json", "--dir")
+_COMMAND = (*MEMKIT, "consolidate", "--json", "--dir")
 
 
 def rows(name: str) -> list[list[str]]:
     lines = (_PLANTED / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
     return [line.split("\t") for line in lines if not line.startswith("#")]
-
-
-def write_note(folder: Path, name: str, description: str, body: str) -> None:
-    text = f"---\nname: {name}\ndescription: {description}\n---\n\n{body}\n"
-    (folder / f"{name}.md").write_text(text, encoding="utf-8")
 
 
 def proposed(folder: Path) -> set[frozenset[str]]:
@@ -58,31 +53,12 @@ def quality(scratch: Path, containers: Path | None) -> None:
     print(recall("japanese", scratch / "japanese"))
 
 
-def speed(scratch: Path, scales: list[float], rounds: int) -> None:
-    print("\n| Scale | CPU s | Times the first | Peak MB |\n|--:|--:|--:|--:|")
-    first = None
-    for scale in scales:
-        folder = scratch / f"scale-{scale}"
-        # In a child, because a measured process starts at the size of this one.
-        generate = [sys.executable, "-m", "benchmarks.generate", str(folder), f"--scale={scale}"]
-        subprocess.run(generate, check=True, capture_output=True)
-        homes = (scratch / f"home-{scale}-{number}" for number in range(rounds))
-        cost = typical([measure([*_COMMAND, folder], home) for home in homes])
-        first = first or cost.cpu_seconds
-        ratio = cost.cpu_seconds / first
-        print(f"| {scale:g} | {cost.cpu_seconds:.2f} | {ratio:.1f} | {cost.peak_megabytes:.0f} |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--containers", type=Path, help="the folder that containers.tsv rewords")
-    parser.add_argument("--scales", type=float, nargs="*", default=[1, 10])
-    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         quality(Path(scratch), arguments.containers)
-        if arguments.scales:
-            speed(Path(scratch), arguments.scales, arguments.rounds)
 
 
 if __name__ == "__main__":

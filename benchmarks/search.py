@@ -1,92 +1,42 @@
-"""Time search and indexing against qmd's lexical mode: python -m benchmarks.search --scale 1."""
+"""Search and its index, against qmd's lexical mode."""
 
-import argparse
-import os
-import platform
-import shutil
-import subprocess
-import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import Cost, measure, typical
+from benchmarks.figures import Figure, Section, faster, section
+from benchmarks.measure import measure, typical
+from benchmarks.workspace import Costs, Workspace, edited, memkit, peer
 
 # qmd requires every word, so these are keywords that the generated notes hold together.
-_QUERIES = ("deploy cache", "flaky payment runner", "schema migration worker retry")
-# How many times faster than qmd, at scale 1. At any other, memkit must be ahead.
+QUERIES = ("deploy cache", "flaky payment runner", "schema migration worker retry")
+# How many times as fast as qmd, at scale 1. At a larger one, memkit must be ahead.
 _TARGETS = {"first index": 2, "search": 3}
 
-Costs = dict[tuple[str, str], list[Cost]]
+
+def run(workspace: Workspace) -> Section:
+    figures = []
+    for scale in workspace.scales:
+        costs = workspace.on_folder(scale, partial(_one_round, peer("qmd", scale)))
+        for case, cost in costs.items():
+            times = _TARGETS.get(case, 0) if scale == 1 else 1
+            qmd = costs.get(f"qmd {case}") if case in _TARGETS else None
+            figures.append(
+                Figure(case, cost, costs["floor"], scale, faster(times, cost, "qmd", qmd))
+            )
+    return section("Search", figures, [figure for figure in figures if figure.case in _TARGETS])
 
 
-def one_round(folder: Path, scratch: Path, qmd: str | None, costs: Costs) -> None:
-    """The tools take turns, so that a busy moment hits both."""
-
-    def run(tool: str, case: str, *arguments: str | Path) -> None:
-        program = [sys.executable, "-m", "memkit"] if tool == "memkit" else [qmd or ""]
-        if tool == "memkit" or qmd:
-            cost = measure([*program, *arguments], scratch / tool)
-            costs.setdefault((case, tool), []).append(cost)
-
-    run("memkit", "first index", "search", _QUERIES[0], "--dir", folder)
-    run("qmd", "first index", "collection", "add", folder, "--name", "memory")
-    for query in _QUERIES:
-        run("memkit", "search", "search", query, "--dir", folder)
-        run("qmd", "search", "search", query)
-    with open(min(folder.glob("project*.md")), "a", encoding="utf-8") as note:
-        note.write("\nOne more line.\n")
-    run("memkit", "after one edit", "search", _QUERIES[0], "--dir", folder)
-    run("qmd", "after one edit", "update")
-
-
-def table(costs: Costs, scale: float) -> list[str]:
-    lines = [
-        "| Case | Wall s | CPU s | Peak MB | qmd wall s | qmd CPU s | Faster by | Target | Met |",
-        "|---|--:|--:|--:|--:|--:|--:|--:|---|",
-    ]
-    for case in dict.fromkeys(case for case, _ in costs):
-        own = typical(costs[case, "memkit"])
-        cells = [case, f"{own.wall_seconds:.2f}", f"{own.cpu_seconds:.2f}"]
-        cells.append(f"{own.peak_megabytes:.0f}")
-        if (case, "qmd") in costs:
-            peer = typical(costs[case, "qmd"])
-            ratio = peer.wall_seconds / own.wall_seconds
-            cells += [f"{peer.wall_seconds:.2f}", f"{peer.cpu_seconds:.2f}", f"{ratio:.1f}"]
-            if case in _TARGETS:
-                target = _TARGETS[case] if scale == 1 else 1
-                cells += [str(target), "yes" if ratio >= target else "no"]
-        lines.append(f"| {' | '.join(cells + [''] * (9 - len(cells)))} |")
-    return lines
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scale", type=float, default=1)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--qmd", metavar="PATH", help="default: the one on PATH, if any")
-    options = parser.parse_args()
-    qmd = shutil.which(options.qmd or "qmd")
-    if options.qmd and not qmd:
-        parser.error(f"{options.qmd} is not a program")
-    if options.runs < 1:
-        parser.error("--runs must be at least 1")
+def _one_round(qmd: str | None, folder: Path, home: Path) -> Costs:
     costs: Costs = {}
-    with tempfile.TemporaryDirectory(prefix="memkit-benchmark-") as scratch:
-        folder = Path(scratch, "memory")
-        settings = [f"--scale={options.scale}", f"--seed={options.seed}"]
-        subprocess.run([sys.executable, "-m", "benchmarks.generate", folder, *settings], check=True)
-        files = sum(len(names) for _, _, names in os.walk(folder))
-        for _ in range(options.runs):
-            with tempfile.TemporaryDirectory(dir=scratch) as place:
-                one_round(folder, Path(place), qmd and os.path.abspath(qmd), costs)
-    print(
-        f"Scale {options.scale:g}, {files:,} files, median of {options.runs} rounds."
-        f" Python {platform.python_version()}, {platform.system()} {platform.machine()},"
-        f" {os.cpu_count()} cores.{'' if qmd else ' qmd was not found.'}\n"
-    )
-    print("\n".join(table(costs, options.scale)))
 
+    def both(case: str, queries: tuple[str, ...], *theirs: tuple[str | Path, ...]) -> None:
+        costs[case] = typical([memkit(home, "search", each, "--dir", folder) for each in queries])
+        if qmd:
+            costs[f"qmd {case}"] = typical([measure([qmd, *each], home) for each in theirs])
 
-if __name__ == "__main__":
-    main()
+    both("first index", QUERIES[:1], ("collection", "add", folder, "--name", "memory"))
+    both("search", QUERIES, *(("search", query) for query in QUERIES))
+    with edited(min(folder.glob("project_a*.md"), default=folder / "MEMORY.md")) as note:
+        note.write_bytes(note.read_bytes() + b"\nOne more line.\n")
+        costs["search after an edit"] = memkit(home, "search", QUERIES[0], "--dir", folder)
+    return costs

@@ -1,4 +1,7 @@
-"""Seeded transcripts in the client's format: python -m benchmarks.transcripts FILE MEGABYTES."""
+"""Seeded transcripts in the client's format.
+
+python -m benchmarks.transcripts FOLDER MEGABYTES_EACH SESSIONS
+"""
 
 import json
 import sys
@@ -9,6 +12,16 @@ from random import Random
 
 Line = dict[str, object]
 
+# The floor for anything that reads a folder of transcripts.
+JSON_LOOP = """
+import json, os, sys
+for parent, _, names in os.walk(sys.argv[1]):
+    for name in names:
+        with open(os.path.join(parent, name), "rb") as stream:
+            for line in stream:
+                json.loads(line)
+"""
+_PROJECTS = 10
 _WORDS = (
     "the refund ledger retries each payment when a booking queue times out so check that"
     ' index before return self.total = "paid" if row else None café 予約 (amount) {id}'
@@ -80,4 +93,6 @@ def _assistant(name: str, block: Line) -> Line:
 
 
 if __name__ == "__main__":
-    write_transcript(Path(sys.argv[1]), float(sys.argv[2]))
+    for number in range(int(sys.argv[3])):
+        name = f"-project-{number % _PROJECTS}/session-{number}.jsonl"
+        write_transcript(Path(sys.argv[1], name), float(sys.argv[2]), number)
