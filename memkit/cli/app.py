@@ -40,6 +40,8 @@ def build(names: Sequence[str] = NAMES) -> typer.Typer:
     for name in names:
         command = getattr(import_module(f"memkit.cli.{name}"), name)
         if isinstance(command, typer.Typer):
+            for each in command.registered_commands:  # a summary that is given wraps, uncut
+                each.short_help = (each.callback.__doc__ or "").partition("\n")[0]
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)

@@ -39,6 +39,7 @@ def list_checkpoints(json_wanted: Json = False, folder: Dir = None) -> None:
 
     location = _location(folder)
     found = stored(location.root)
+    _mention_newer(location, refuse=not found)
     data = {"folder": str(location.root), "checkpoints": [_data(location, each) for each in found]}
     lines = [f"Checkpoints in {location.root}, newest first", *map(_row, found)]
     lines.append("To read one: memkit checkpoint show ID" + (f" --dir {folder}" if folder else ""))
@@ -72,6 +73,7 @@ def _shown(location: "Location", wanted: str | None) -> Report:
     from memkit.api.checkpoints import find_checkpoint
 
     found = find_checkpoint(location, wanted)
+    _mention_newer(location, refuse=found is None)
     data: dict[str, object] = {"folder": str(location.root), "checkpoint": None}
     if found is None:
         unknown = [f"No checkpoint {wanted} in {location.root}", "See: memkit checkpoint list"]
@@ -82,6 +84,19 @@ def _shown(location: "Location", wanted: str | None) -> Report:
     if described["summary"]:
         lines += ["", f"The client's summary: {location.root / str(described['summary'])}"]
     return Report(data, lines)
+
+
+def _mention_newer(location: "Location", *, refuse: bool) -> None:
+    """The store passes over a newer format for the hooks' sake, but a person should hear of it."""
+    from memkit.continuity.checkpoint_store import NewerFormat, folder_of, load
+
+    try:
+        for file in folder_of(location.root).glob("*.json"):
+            load(file.with_suffix(".md"))
+    except NewerFormat as newer:
+        if refuse:
+            raise
+        warn(str(newer))
 
 
 def _previewed(transcript: Path, folder: Path | None) -> Report:
