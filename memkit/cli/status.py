@@ -96,7 +96,7 @@ def _no_folder(location: Location, older: Sequence[Path]) -> Report:
     elif looks_like_notes(location.machine.cwd):
         step = Step("memkit --dir .", "takes the current folder as a folder of notes")
     elif location.project and _is_set_up(location, location.project):
-        step = Step("memkit note new NAME -d DESCRIPTION", "writes the first note")
+        step = Step("claude", "starts a session, whose first note makes the folder")
     else:
         lines.append("For a folder elsewhere, add --dir PATH; `memkit stores` lists them.")
         step = Step("memkit init", _INIT)

@@ -21,11 +21,11 @@ def store(home, project):
     return Scratch(home / ".claude/projects" / slug(str(project)) / "memory")
 
 
-def test_with_no_folder_the_step_is_init_and_then_a_first_note(memkit):
+def test_with_no_folder_the_step_is_init_and_then_a_session(memkit):
     ran = memkit()
     assert ran.code == 0 and "No memory here yet" in ran.out and "Next: memkit init\n" in ran.out
     memkit("init", "--yes", "--only", "hooks")
-    assert "Next: memkit note new" in memkit().out
+    assert "Next: claude" in memkit().out
 
 
 def test_a_named_folder_must_exist(memkit, monkeypatch):
