@@ -20,11 +20,10 @@ from memkit.model.observations import observe
 from memkit.model.page import ROUTER, Page, Unwritable
 from memkit.model.plan import Change, Plan
 from memkit.model.reading import parse_note
-from memkit.model.resolve import Resolver
 from memkit.store.locate import locate
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
-from memkit.store.read import read_folder
+from memkit.store.read import empty_folder, read_folder
 from memkit.store.runner import Outcome, run_plan
 from memkit.system.machine import Machine
 from memkit.upkeep.fill import describe, reaches
@@ -93,10 +92,7 @@ def new_handoff(
 
 def _read(location: Location, home: Path, *, remember: bool) -> Folder:
     if not location.root.exists():
-        resolver = Resolver({}, {}, [], [], location.policy.links, list)
-        return Folder(
-            location.root, True, location.policy, {}, {}, {}, {}, {}, frozenset(), resolver
-        )
+        return empty_folder(location)
     if home.is_dir() and location.allows(home):  # another session may have only just made it
         location = replace(location, handoffs=home)
     return read_folder(location, remember=remember)

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 from contextlib import suppress
@@ -14,6 +13,7 @@ from memkit.bench.isolation import Launch
 from memkit.claude.transcripts import Line, mapping
 from memkit.model.errors import MemkitError
 from memkit.system.machine import Machine
+from memkit.system.processes import signal_group, wait_briefly
 
 _GRACE_SECONDS = 3
 
@@ -58,24 +58,15 @@ def run_client(launch: Launch, prompt: str, seconds: float) -> Ended:
             cut = "interrupted"
         finally:
             with suppress(KeyboardInterrupt):  # a second Ctrl-C only ends the grace
-                _ask_to_leave(process)
+                if signal_group(process, "SIGTERM"):
+                    wait_briefly(process, _GRACE_SECONDS)
             _kill(process)
         errors.seek(max(0, errors.seek(0, os.SEEK_END) - 2000))
         return Ended(_events(output), errors.read().decode("utf-8", "replace"), cut)
 
 
-def _ask_to_leave(process: "subprocess.Popen[bytes]") -> None:
-    if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
-            os.killpg(process.pid, signal.SIGTERM)
-            process.wait(_GRACE_SECONDS)
-
-
 def _kill(process: "subprocess.Popen[bytes]") -> None:
-    if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    elif process.poll() is None:
+    if not signal_group(process, "SIGKILL") and process.poll() is None:
         tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
         subprocess.run(tree, capture_output=True, check=False)
     process.wait()

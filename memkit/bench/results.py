@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_origin
 
-from memkit.model.errors import MemkitError
+from memkit.model.errors import MemkitError, NewerFormat
 from memkit.system.files import write_atomically
 
 FORMAT = 1
@@ -69,7 +69,7 @@ def load(path: Path) -> Results:
     try:
         values = dict(json.loads(file.read_bytes()))
         if values.pop("format") > FORMAT:
-            raise MemkitError(f"{file} was written by a newer memkit; upgrade to read it")
+            raise NewerFormat(file, "upgrade to read it")
         runs = [Run(**_checked(Run, run)) for run in values.pop("runs")]
         results = Results(**_checked(Results, values), runs=runs)
         if not results.setups:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from memkit.checks.folding import Folded, folded
-from memkit.model.errors import MemkitError
+from memkit.model.errors import MemkitError, NewerFormat
 from memkit.model.findings import Finding
 from memkit.model.masking import mask
 from memkit.model.text import decode
@@ -62,7 +62,7 @@ def from_bytes(raw: bytes, name: str) -> Baseline:
         raise MemkitError(f"{name} is not JSON ({error}); {again}") from error
     match data:
         case {"format": int(version)} if version > _FORMAT:
-            raise MemkitError(f"{name} was written by a newer memkit; upgrade this one")
+            raise NewerFormat(name)
         case {"format": int(), "known": dict(known)} if all(
             isinstance(subjects, list) for subjects in known.values()
         ):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memkit.model.markers import closed_fences
+from memkit.model.sentences import sentences_in
 
 _WORD = re.compile(r"`[^`\n]+`|(?:\\ |[^\s`(),;\"'、。（）「」])+")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。")
 _NEW_BLOCK = re.compile(r"\s*(?:[-+*]\s|\d+[.)]\s|[#|]|$)")
 _PLACEHOLDER = re.compile(
     r"""
@@ -46,12 +46,11 @@ def named_paths(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 def _in_block(number: int, text: str) -> Iterator[tuple[int, str]]:
     if "<!--" in text:
         return
-    for sentence in _SENTENCE_END.split(text):
+    for first, sentence in sentences_in(text, number):
         is_claim = not _NO_CLAIM.search(_prose(sentence))
         for offset, line in enumerate(sentence.split("\n") if is_claim else ()):
             paths = (_path(word) for word in _WORD.findall(line) if "/" in word)
-            yield from ((number + offset, path) for path in paths if path)
-        number += sentence.count("\n")
+            yield from ((first + offset, path) for path in paths if path)
 
 
 def is_placeholder(path: str) -> bool:

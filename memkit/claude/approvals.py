@@ -9,6 +9,7 @@ from memkit.system.machine import Machine
 
 
 def private_file(machine: Machine) -> Path:
+    """It is never shared, whereas a project's .mcp.json is committed."""
     is_moved = machine.env.get("CLAUDE_CONFIG_DIR")
     return (machine.claude_dir if is_moved else machine.home) / ".claude.json"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memkit.claude.approvals import as_object, private_file, project_record, read_private
-from memkit.claude.plugins_enabled import enabled_plugins
+from memkit.claude.plugins import enabled_plugins
 from memkit.claude.projects import read_settings
 from memkit.claude.switches import settings_files
 from memkit.system.machine import Machine

@@ -7,7 +7,6 @@ import json
 import os
 import queue
 import shutil
-import signal
 import subprocess
 import tempfile
 import threading
@@ -23,6 +22,7 @@ from memkit.claude.approvals import as_object
 from memkit.claude.settings import objects_in
 from memkit.model.masking import mask
 from memkit.model.text import shorten
+from memkit.system.processes import signal_group, wait_briefly
 
 _MAX_BYTES = 32 * 1024 * 1024
 _MAX_PAGES = 100
@@ -144,21 +144,10 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         assert process.stdin
         process.stdin.close()
     try:
-        _wait(process)
-        _signal_group(process, "SIGTERM")
-        _wait(process)
+        wait_briefly(process, _GRACE_SECONDS)
+        signal_group(process, "SIGTERM")
+        wait_briefly(process, _GRACE_SECONDS)
     finally:
-        _signal_group(process, "SIGKILL")
+        signal_group(process, "SIGKILL")
         process.kill()
         process.wait()
-
-
-def _wait(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_GRACE_SECONDS)
-
-
-def _signal_group(process: "subprocess.Popen[bytes]", name: str) -> None:
-    if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, getattr(signal, name))

@@ -1,26 +1,45 @@
-"""The client's own list of the plugins that the user installed."""
+"""The client's own list of the plugins that the user installed, and which are switched on."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from memkit.claude.projects import read_settings
+from memkit.claude.projects import project_root, read_settings
 from memkit.claude.settings import Hook, hooks_in, objects_in
+from memkit.claude.switches import settings_files
+from memkit.system.machine import Machine
 
 
 def memkit_plugin(claude_dir: Path, projects: Sequence[Path]) -> Path | None:
     """Where memkit's plugin is, if it was installed for one of `projects` or for the user."""
-    listed = read_settings(claude_dir / "plugins" / "installed_plugins.json").get("plugins")
     here = {os.path.realpath(project) for project in projects}
-    found = [
-        Path(install["installPath"])
-        for name, installs in (listed.items() if isinstance(listed, dict) else ())
-        if name.startswith("memkit@")
-        for _, install in objects_in(installs if isinstance(installs, list) else [installs])
-        if isinstance(install.get("installPath"), str)
-        and ("projectPath" not in install or str(install["projectPath"]) in here)
-    ]
-    return next((path for path in found if path.is_absolute()), None)
+    installed = _installed(claude_dir, here)
+    return next((path for name, path in installed if name.startswith("memkit@")), None)
+
+
+def enabled_plugins(machine: Machine) -> dict[str, Path]:
+    """Each one's folder, by its name without the marketplace."""
+    switches: dict[str, object] = {}
+    for file in reversed(settings_files(machine)):
+        if isinstance(listed := read_settings(file).get("enabledPlugins"), dict):
+            switches.update(listed)
+    here = {os.path.realpath(machine.cwd), str(project_root(machine.cwd))}
+    return {
+        name.partition("@")[0]: path
+        for name, path in _installed(machine.claude_dir, here)
+        if switches.get(name) is True
+    }
+
+
+def _installed(claude_dir: Path, projects: Collection[str]) -> Iterator[tuple[str, Path]]:
+    """The name and folder of each plugin installed for the user or for one of `projects`."""
+    listed = read_settings(claude_dir / "plugins" / "installed_plugins.json").get("plugins")
+    for name, installs in listed.items() if isinstance(listed, dict) else ():
+        for _, install in objects_in(installs if isinstance(installs, list) else [installs]):
+            path = install.get("installPath")
+            is_here = "projectPath" not in install or str(install["projectPath"]) in projects
+            if is_here and isinstance(path, str) and Path(path).is_absolute():
+                yield name, Path(path)
 
 
 def hooks_file(plugin: Path) -> Path:

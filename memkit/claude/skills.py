@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memkit.claude.loading import is_scoped, read_instructions
-from memkit.claude.plugins_enabled import enabled_plugins
+from memkit.claude.plugins import enabled_plugins
 from memkit.model.frontmatter import read_frontmatter
 from memkit.system.git import repository_top
 from memkit.system.machine import Machine

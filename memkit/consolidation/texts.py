@@ -9,10 +9,10 @@ from functools import cached_property
 from memkit.model.frontmatter import header_end
 from memkit.model.markers import closed_fences
 from memkit.model.note import Note
+from memkit.model.sentences import sentences_in
 from memkit.model.similarity import unlinked
 
 _MAX_CHARS = 100_000
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|。")
 _NEW_BLOCK = re.compile(r"\s*(?:[-+*]\s|\d+[.)]\s|[#|>]|$)")
 
 
@@ -36,13 +36,8 @@ class Text:
         return lines
 
     def sentences(self) -> Iterator[tuple[int, str]]:
-        """(line, sentence). A sentence keeps its line ends, so that a word's line can be told."""
         for number, block in self._blocks():
-            for sentence in _SENTENCE_END.split(block):
-                said = sentence.lstrip()
-                if said:
-                    yield number + sentence.count("\n") - said.count("\n"), said
-                number += sentence.count("\n")
+            yield from sentences_in(block, number)
 
     def _blocks(self) -> Iterator[tuple[int, str]]:
         block: list[str] = []

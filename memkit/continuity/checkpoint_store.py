@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from memkit.model.errors import MemkitError
+from memkit.model.errors import MemkitError, NewerFormat
 from memkit.system.agent_files import agent_folder, is_plain, prepare, write
 
 FORMAT = 1
@@ -44,10 +44,6 @@ class Stored(NamedTuple):
         return datetime.fromisoformat(self.record.time).astimezone()
 
 
-class NewerFormat(MemkitError):
-    pass
-
-
 def folder_of(root: Path) -> Path:
     return agent_folder(root, "checkpoints")
 
@@ -71,7 +67,7 @@ def load(path: Path) -> Stored | None:
             return None
         values = json.loads(file.read_bytes())
         if values["format"] > FORMAT:
-            raise NewerFormat(f"{file} was written by a newer memkit; upgrade memkit to use it")
+            raise NewerFormat(file, "upgrade memkit to use it")
         record = Record(*(values[field] for field in Record._fields))
         datetime.fromisoformat(record.time).astimezone()
     except (OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):

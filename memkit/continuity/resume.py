@@ -89,7 +89,7 @@ def _active(folder: Folder, clocks: Clocks) -> list[Listed]:
 def _aged(folder: Folder, clocks: Clocks, path: str) -> Aged:
     verified = clocks.verified(path)
     age = clocks.idle_days(verified) if verified else None
-    stale = folder.is_memory and (age is None or age > folder.policy.decay.verify_days)
+    stale = folder.is_memory and folder.policy.decay.is_stale(age)
     source = verified.source if verified else ""
     retired = path in folder.retired
     return Aged(folder.notes[path], age, source, stale, retired, folder.retired.get(path))

@@ -11,10 +11,10 @@ from memkit.model.frontmatter import header_end, read_frontmatter
 from memkit.model.links import scan_spans
 from memkit.model.markers import find_blocks
 from memkit.model.note import Link
-from memkit.model.resolve import Resolver
+from memkit.model.resolve import LINE_OR_QUERY, Resolver
 from memkit.model.text import split_lines
 
-_LINE_OR_QUERY = re.compile(r"(?<=\.md)(?::\d+(?:[:-]\d+)?|\?.*)$")
+_AFTER_NOTE_NAME = re.compile(rf"(?<=\.md)(?:{LINE_OR_QUERY.pattern})$")
 # Without its ".md", any other name could be read as a number, a date, a remark or "none".
 _BARE_NAME = re.compile(r"(?!(?:null|none|true|false|yes|no|on|off|tbd)$)[^\W\d][\w/-]+", re.I)
 
@@ -57,7 +57,7 @@ def _header_sites(text: str, lines: list[str], links: tuple[Link, ...]) -> Itera
 
 def _next_site(text: str, link: Link, at: int, stop: int) -> Site | None:
     target = re.escape(link.target)
-    encoded = re.escape(_destination(link.target))
+    encoded = re.escape(escaping.destination(link.target))
     spelled = re.compile(
         rf"""
           \[\[ [ ]* (?P<wikilink> {target} ) [ ]* (?= [\]|\#^\\] )
@@ -82,8 +82,8 @@ def spelling(resolver: Resolver, source: str, site: Site, wanted: str) -> str | 
     relative = resolver.path_from(source, wanted)
     dotted = relative if relative.startswith("../") else f"./{relative}"
     if site.form == "markdown":
-        suffix = "".join(_LINE_OR_QUERY.findall(old)) or "/" * old.endswith("/")
-        return _destination(dotted if old.startswith("./") else relative) + suffix
+        suffix = "".join(_AFTER_NOTE_NAME.findall(old)) or "/" * old.endswith("/")
+        return escaping.destination(dotted if old.startswith("./") else relative) + suffix
     names = [wanted, dotted] if "/" in old else [posixpath.basename(wanted), wanted, dotted]
     for name in [dotted] if old.startswith(("./", "../")) else names:
         stem = name.removesuffix(".md")
@@ -92,10 +92,6 @@ def spelling(resolver: Resolver, source: str, site: Site, wanted: str) -> str | 
             if resolver.resolve(source, site.link._replace(target=target)).path == wanted:
                 return target
     return None
-
-
-def _destination(path: str) -> str:
-    return escaping.link("", path).removeprefix("[](").removesuffix(")")
 
 
 def spliced(text: str, edits: Mapping[tuple[int, int], str]) -> str:

@@ -50,11 +50,11 @@ def _links(
         if link.target:
             if home.parent != file.parent:
                 path = _relative(file.parent / link.target, home) + "/" * link.target.endswith("/")
-                yield (begin, end), _destination(path)
+                yield (begin, end), escaping.destination(path)
         elif found := _ANCHOR.match(page.text, end):
             place = places.get(unquote(found[1]).lower(), file)
             if place != home:
-                yield (begin, end), _destination(_relative(place, home))
+                yield (begin, end), escaping.destination(_relative(place, home))
 
 
 def _imports(page: Page, file: Path, home: Path) -> Iterator[_Edit]:
@@ -73,7 +73,3 @@ def _relative(target: Path, home: Path) -> str:
         return Path(os.path.relpath(target, home.parent)).as_posix()
     except ValueError:  # on another Windows drive
         return target.as_posix()
-
-
-def _destination(path: str) -> str:
-    return escaping.link("", path).removeprefix("[](").removesuffix(")")

@@ -1,5 +1,12 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 
 class MemkitError(Exception):
     """memkit could not run. The message names the cause and, where there is one, the fix."""
+
+
+class NewerFormat(MemkitError):
+    """Stored data that this version could only misread, or spoil by writing to it."""
+
+    def __init__(self, file: object, fix: str = "upgrade this one") -> None:
+        super().__init__(f"{file} was written by a newer memkit; {fix}")

@@ -38,7 +38,12 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 def link(title: str, path: str) -> str:
-    return f"[{inline(title)}]({_UNSAFE_IN_TARGET.sub(_quoted, path)})"
+    return f"[{inline(title)}]({destination(path)})"
+
+
+def destination(path: str) -> str:
+    """A path as it is spelled between the parentheses of a link."""
+    return _UNSAFE_IN_TARGET.sub(_quoted, path)
 
 
 def _quoted(found: re.Match[str]) -> str:

@@ -31,6 +31,10 @@ class Decay:
     archive_days: int
     verify_days: int
 
+    def is_stale(self, age_days: int | None) -> bool:
+        """Whether a memory is to be verified before it is acted on. An undated one always is."""
+        return age_days is None or age_days > self.verify_days
+
 
 @dataclass(frozen=True)
 class Entries:

@@ -28,7 +28,7 @@ CLASSES = (
 _USUAL_TYPES = ("user", "feedback", "project", "reference")
 _FOLDER_PAGES = ("index.md", "README.md")
 _ABSOLUTE = re.compile(r"/|~/|\$\{?\w+\}?/|[A-Za-z]:[/\\]")
-_LINE_OR_QUERY = re.compile(r":\d+(?:[:-]\d+)?$|\?.*")
+LINE_OR_QUERY = re.compile(r":\d+(?:[:-]\d+)?$|\?.*")
 
 Table = dict[str, list[str]]
 
@@ -205,7 +205,7 @@ class Resolver:
         path = self._joined(place, target)
         if found := self._at(path):
             return found
-        if (plain := _LINE_OR_QUERY.sub("", target)) and plain != target:
+        if (plain := LINE_OR_QUERY.sub("", target)) and plain != target:
             target, path = plain, self._joined(place, plain)
         # Vaults also write paths from their top.
         from_top = posixpath.normpath(target)

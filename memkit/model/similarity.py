@@ -17,6 +17,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from memkit.model.frontmatter import header_end
+from memkit.model.text import HAN, HIRAGANA, SYLLABLES
 
 _DUPLICATE = 0.35  # the least similarity of a duplicate
 _LEAD = 0.16  # and how far it must be ahead of the neighbourhood
@@ -32,16 +33,13 @@ _KEY_TERMS = 48
 _VISITS = 400
 _CANDIDATES = 12
 
-_HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
-_SYLLABLES = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u30a1-\u30fa\u30fc\uac00-\ud7a3"
-_HIRAGANA = "\u3041-\u3096"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # \w leaves out the vowels of Indic scripts
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _WORD = rf"""
-      (?P<han> [{_HAN}]+ )
-    | (?P<syllables> [{_SYLLABLES}]+ )
-    | (?P<hiragana> [{_HIRAGANA}]+ )
-    | (?: [^\W_{_HAN}{_SYLLABLES}{_HIRAGANA}] | [{_MARKS}] )+
+      (?P<han> [{HAN}]+ )
+    | (?P<syllables> [{SYLLABLES}]+ )
+    | (?P<hiragana> [{HIRAGANA}]+ )
+    | (?: [^\W_{HAN}{SYLLABLES}{HIRAGANA}] | [{_MARKS}] )+
 """
 _ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ing|ie[sd]|e[sd]|ly|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"(?<=..)([a-z])\1$")

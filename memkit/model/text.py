@@ -16,6 +16,14 @@ _MARKS = (
 )
 _ANY_MARK = tuple(mark for mark, _ in _MARKS)
 _SURROGATE = "[\ud800-\udfff]"
+# Controls, marks that reorder a line, and the surrogates that stand for undecodable bytes.
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+# The scripts that are written without spaces, as ranges for a character class.
+HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
+# Thai and Lao, Myanmar, Khmer, katakana and Hangul.
+SYLLABLES = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u30a1-\u30fa\u30fc\uac00-\ud7a3"
+HIRAGANA = "\u3041-\u3096"
 
 
 class Decoded(NamedTuple):
@@ -72,6 +80,11 @@ def split_lines(text: str) -> list[str]:
     if last:
         lines.append(last)
     return lines
+
+
+def printable(text: str) -> str:
+    """Users' text must not drive a terminal or reorder a page. Tabs and line feeds stay."""
+    return re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def shorten(text: str, limit: int) -> str:

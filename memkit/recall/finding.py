@@ -31,7 +31,7 @@ def _hit(index: Index, location: Location, query: Query, document: Stored, score
     age = None
     if document.day:
         age = max((location.machine.today - date.fromisoformat(document.day)).days, 0)
-    is_old = age is None or age > location.policy.decay.verify_days
+    is_old = location.policy.decay.is_stale(age)
     return Hit(
         path=document.path,
         title=document.title,

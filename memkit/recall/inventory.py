@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memkit.recall.index import digest
 from memkit.store.location import Location
 from memkit.store.note_cache import signature
-from memkit.store.walk import walk
+from memkit.store.walk import walk_with_handoffs
 from memkit.system.git import repository_top
 
 if TYPE_CHECKING:
@@ -35,11 +35,8 @@ class Inventory(NamedTuple):
 
 
 def take_inventory(location: Location) -> Inventory:
-    own = walk(location, location.root).markdown
-    if location.handoffs:
-        prefix = Path(os.path.relpath(location.handoffs, location.root)).as_posix() + "/"
-        if prefix.startswith(".") or "/." in prefix:
-            own |= walk(location, location.handoffs, prefix).markdown
+    listing, _ = walk_with_handoffs(location)
+    own = listing.markdown
     sources = _sources(location)
     state = (
         repr((location.policy, location.is_memory, location.handoffs)),

@@ -4,13 +4,10 @@ import re
 import unicodedata
 from functools import cache
 
+from memkit.model.text import HAN, HIRAGANA, SYLLABLES
+
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 
-# Thai and Lao, Myanmar, Khmer, kana, Han and Hangul. Compiling this takes milliseconds.
-_UNSPACED = (
-    "([\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005\u3041-\u3096\u30a1-\u30fa\u30fc"
-    "\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af]+)"
-)
 # It opens with the rarer letter, so that the search skips most of the text.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 # Letters that Unicode does not treat as a base letter with an accent, and invisible marks.
@@ -20,7 +17,8 @@ _RESPELLED |= {"\ufe0f": "", "\u00ad": ""}
 
 @cache
 def unspaced() -> re.Pattern[str]:
-    return re.compile(_UNSPACED)
+    """Compiling this takes milliseconds."""
+    return re.compile(f"([{HAN}{SYLLABLES}{HIRAGANA}]+)")
 
 
 def normalised(text: str) -> str:

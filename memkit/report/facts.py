@@ -9,7 +9,7 @@ from memkit.api.cost.usage import measure_usage
 from memkit.api.guarding import masker
 from memkit.api.review.checking import Drift, check_folder
 from memkit.cost.usage import Usage
-from memkit.store.growth import Point, read_growth
+from memkit.store.growth import Point, point_of, read_growth
 from memkit.store.location import Location
 
 
@@ -35,9 +35,6 @@ def gather(location: Location) -> Facts:
     usage = measure_usage(location)  # first, so that the clocks know of the reads it finds
     context = measure_context(location)  # fills the cache of parsed notes for the checks
     drift = check_folder(location, remember=False)
-    folder, load = drift.survey.folder, drift.survey.load
-    counts = len(folder.notes), len(folder.handoffs), len(folder.retired)
-    size = (load.lines, load.units) if load else (0, 0)
-    now = Point(location.machine.today, *counts, *size)
+    now = point_of(drift.survey.folder, location.machine.today)
     earlier = [point for point in read_growth(location) if point.day < now.day]
     return Facts(location, drift, [*earlier, now], usage, context, masker(location))

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape, unescape
 
 from memkit.model.masking import mask
+from memkit.model.text import printable
 
-# Controls, marks that reorder a line, and the surrogates that stand for undecodable bytes.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SHOWN = re.compile(r'(?<=>)[^<]+|(?:(?<= title=")|(?<= aria-label="))[^"]+')
 
 
@@ -16,7 +15,7 @@ class Html(str):
 
 
 def clean(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", mask(text))
+    return printable(mask(text))
 
 
 def joined(*children: str) -> Html:

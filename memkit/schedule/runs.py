@@ -7,9 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memkit.model.errors import MemkitError
 from memkit.store.location import Location
-from memkit.system.files import write_atomically
+from memkit.system.files import read_state, write_atomically
 
 _FORMAT = 1
 
@@ -28,13 +27,7 @@ def schedule_dir(location: Location) -> Path:
 def read_runs(location: Location) -> dict[str, Run]:
     """A damaged record counts as none, which makes every job due."""
     path = schedule_dir(location) / "runs.json"
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > _FORMAT:
-            raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
-        return {job: _parsed(run) for job, run in data["runs"].items()}
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return {}
+    return read_state(path, _FORMAT, _parsed, lost=FileNotFoundError) or {}
 
 
 def record_run(location: Location, job: str, run: Run) -> None:
@@ -63,6 +56,10 @@ def keep_report(
     return path
 
 
-def _parsed(run: Mapping[str, Any]) -> Run:
+def _parsed(data: Mapping[str, Any]) -> dict[str, Run]:
+    return {job: _run(run) for job, run in data["runs"].items()}
+
+
+def _run(run: Mapping[str, Any]) -> Run:
     at = datetime.fromisoformat(run["at"]).replace(tzinfo=None)
     return Run(at, int(run["code"]), str(run["summary"]), str(run["report"]))

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from memkit.claude.approvals import private_file
 from memkit.model.errors import MemkitError
-from memkit.setup.server import servers_file
 from memkit.store.choice import own_repository
 from memkit.store.install_record import record_file
 from memkit.store.location import Location
@@ -52,7 +52,7 @@ def allowing_setup(location: Location) -> Location:
     """The places that setup writes to. The user's may be symlinks; a project's stay inside it."""
     machine = location.machine
     names = ("", "settings.json", "rules", "skills", "CLAUDE.md")
-    users = [machine.claude_dir / name for name in names] + [servers_file(machine)]
+    users = [machine.claude_dir / name for name in names] + [private_file(machine)]
     own = (machine.state_dir / "installs", machine.config_dir, config_file(machine))
     return location.also_allowing(project_of(location), *users, *own)
 

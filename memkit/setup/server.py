@@ -1,20 +1,13 @@
-"""Where the client keeps its MCP servers, and the entry that starts memkit's."""
+"""The entry in the client's private file that starts memkit's MCP server."""
 
 from pathlib import Path
 
 from memkit.claude.projects import project_root
-from memkit.system.machine import Machine
 
 NAME = "memkit"
 TOOLS = ("recall", "read", "resume")
 # -P keeps a project's own memkit.py or json.py from being imported.
 _ARGUMENTS = ["-P", "-m", "memkit", "serve"]
-
-
-def servers_file(machine: Machine) -> Path:
-    """The client's own, which is never shared. A project's .mcp.json is committed."""
-    is_moved = machine.env.get("CLAUDE_CONFIG_DIR")
-    return (machine.claude_dir if is_moved else machine.home) / ".claude.json"
 
 
 def entry_keys(project: Path | None) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from memkit.model.copies import Copies, EntryCopy, NoteCopy
-from memkit.model.errors import MemkitError
+from memkit.model.errors import MemkitError, NewerFormat
 from memkit.store.location import Location
 from memkit.system.files import PRIVATE_FILE, make_folders, write_new
 
@@ -125,7 +125,7 @@ def _connect(path: Path, writable: bool) -> sqlite3.Connection:
 def _require_format(database: sqlite3.Connection, path: Path) -> None:
     (found,) = database.execute("PRAGMA user_version").fetchone()
     if found > _FORMAT:
-        raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
+        raise NewerFormat(path)
     if not found:
         for table in _TABLES:
             database.execute(f"CREATE TABLE {table}")

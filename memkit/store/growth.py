@@ -1,6 +1,7 @@
 """The folder's counts and router size over time: one point a day, for charts."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from memkit.model.errors import MemkitError
 from memkit.model.folder import Folder
 from memkit.store.location import Location
-from memkit.system.files import write_atomically
+from memkit.system.files import read_state, write_atomically
 
 MAX_POINTS = 1000
 _FORMAT = 1
@@ -26,24 +27,20 @@ class Point(NamedTuple):
 
 def read_growth(location: Location) -> list[Point]:
     """Oldest first. Days on which nothing ran have no point."""
-    path = location.state_dir / _FILE
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > _FORMAT:
-            raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
-        return sorted(_parsed(*row) for row in data["points"])
-    except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
-        return []
+    return read_state(location.state_dir / _FILE, _FORMAT, _parsed) or []
+
+
+def point_of(folder: Folder, day: date) -> Point:
+    load = folder.router.load(folder.policy.router) if folder.router else None
+    size = (load.lines, load.units) if load else (0, 0)
+    return Point(day, len(folder.notes), len(folder.handoffs), len(folder.retired), *size)
 
 
 def record_growth(location: Location, folder: Folder) -> None:
     """The day's last measure wins. A chart is not worth stopping a command for."""
     if folder.in_doubt:
         return
-    load = folder.router.load(folder.policy.router) if folder.router else None
-    size = (load.lines, load.units) if load else (0, 0)
-    counts = len(folder.notes), len(folder.handoffs), len(folder.retired)
-    point = Point(location.machine.today, *counts, *size)
+    point = point_of(folder, location.machine.today)
     with suppress(OSError, MemkitError):
         known = read_growth(location)
         if point in known:
@@ -54,5 +51,6 @@ def record_growth(location: Location, folder: Folder) -> None:
         write_atomically(location.state_dir / _FILE, data, sync=False)
 
 
-def _parsed(day: str, *numbers: Any) -> Point:
-    return Point(date.fromisoformat(day), *map(int, numbers))
+def _parsed(data: Mapping[str, Any]) -> list[Point]:
+    rows = data["points"]
+    return sorted(Point(date.fromisoformat(day), *map(int, numbers)) for day, *numbers in rows)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memkit.claude.projects import project_root
-from memkit.model.errors import MemkitError
+from memkit.model.errors import NewerFormat
 from memkit.system.appending import append
 from memkit.system.files import write_atomically
 
@@ -99,7 +99,7 @@ def _records(file: Path) -> list[tuple[datetime, dict[str, str]]]:
         with suppress(ValueError, TypeError, KeyError, OverflowError, RecursionError):
             record = json.loads(line)
             if record["format"] > FORMAT:
-                raise MemkitError(f"{file} was written by a newer memkit; upgrade, or delete it")
+                raise NewerFormat(file, "upgrade, or delete it")
             fields = {"event": "", **{key: str(value) for key, value in record.items()}}
             records.append((datetime.fromisoformat(fields["time"]).astimezone(), fields))
     return records

@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from memkit.model.errors import MemkitError
+from memkit.model.errors import NewerFormat
 from memkit.store.installs import VERSION, record_path
 from memkit.system.machine import Machine
 
@@ -38,7 +38,7 @@ def parsed_record(data: bytes | None, file: Path) -> InstallRecord:
     try:
         stored = json.loads(data or b"")
         if stored["version"] > VERSION:
-            raise MemkitError(f"{file} was written by a newer memkit; upgrade this one")
+            raise NewerFormat(file)
         return InstallRecord(
             {name: on is True for name, on in stored["options"].items()},
             [str(path) for path in stored["made_files"]],

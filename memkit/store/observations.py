@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from typing import Any
 
 from memkit.model.clocks import Clocks
 from memkit.model.errors import MemkitError
@@ -12,7 +13,7 @@ from memkit.model.folder import Folder
 from memkit.model.observations import Observations, observe
 from memkit.store.location import Location
 from memkit.store.reads import load_reads
-from memkit.system.files import write_atomically
+from memkit.system.files import read_state, write_atomically
 from memkit.system.git import commit_dates
 
 _FORMAT = 1
@@ -48,16 +49,13 @@ def _by_day(days: Mapping[str, date | None]) -> dict[str, list[str]]:
 
 
 def _load(location: Location) -> Observations:
-    path = location.state_dir / _FILE
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > _FORMAT:
-            raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
-        appeared = _by_key(data["appeared"])
-        arrived = {key: day for key, day in _by_key(data["arrived"]).items() if day}
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return Observations()  # as on a new machine
-    return Observations(True, appeared, arrived)
+    """A lost record is as on a new machine."""
+    return read_state(location.state_dir / _FILE, _FORMAT, _parsed) or Observations()
+
+
+def _parsed(data: Mapping[str, Any]) -> Observations:
+    arrived = {key: day for key, day in _by_key(data["arrived"]).items() if day}
+    return Observations(True, _by_key(data["appeared"]), arrived)
 
 
 def _by_key(keys: Mapping[str, list[str]]) -> dict[str, date | None]:

@@ -16,7 +16,7 @@ from memkit.model.resolve import Resolver
 from memkit.store.elsewhere import list_elsewhere
 from memkit.store.location import Location
 from memkit.store.note_cache import NoteCache
-from memkit.store.walk import Listing, walk
+from memkit.store.walk import Listing, walk_with_handoffs
 
 
 def read_folder(location: Location, *, remember: bool = True, skim: bool = False) -> Folder:
@@ -66,17 +66,15 @@ def read_folder(location: Location, *, remember: bool = True, skim: bool = False
     )
 
 
+def empty_folder(location: Location) -> Folder:
+    """A memory folder that is yet to be made."""
+    resolver = Resolver({}, {}, [], [], location.policy.links, list)
+    return Folder(location.root, True, location.policy, {}, {}, {}, {}, {}, frozenset(), resolver)
+
+
 def _list(location: Location) -> tuple[Listing, str]:
-    """The folder's files with its handoffs, and what the handoffs' paths start with."""
-    listing = walk(location, location.root)
-    prefix = ""
-    if location.handoffs:
-        prefix = os.path.relpath(location.handoffs, location.root).replace(os.sep, "/") + "/"
-        if prefix.startswith(".") or "/." in prefix:  # out of the first walk's sight
-            beside = walk(location, location.handoffs, prefix)
-            listing.markdown |= beside.markdown
-            listing.skipped |= beside.skipped
-            listing.in_doubt |= beside.in_doubt
+    """What `walk_with_handoffs` gives, less the notes that the policy ignores."""
+    listing, prefix = walk_with_handoffs(location)
     if patterns := location.policy.notes.ignore:
         ignored = re.compile("|".join(map(translate, patterns))).match
         for path in [p for p in listing.markdown if ignored(p) and p not in (ROUTER, roles.INDEX)]:

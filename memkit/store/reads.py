@@ -2,21 +2,21 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache, partial
 from hashlib import blake2b
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memkit.model.errors import MemkitError
 from memkit.model.reads import Reads
 from memkit.store.location import Location
 from memkit.store.policy_files import expanded
 from memkit.store.renames import following_renames
-from memkit.system.files import write_atomically
+from memkit.system.files import read_state, write_atomically
 from memkit.system.lock import locked
 
 if TYPE_CHECKING:
@@ -32,18 +32,15 @@ def load_reads(location: Location) -> Reads:
 
 
 def _stored(location: Location) -> Reads:
-    path = location.state_dir / _FILE
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > _FORMAT:
-            raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
-        calls = {
-            file: {date.fromisoformat(day): frozenset(ids.split()) for day, ids in days.items()}
-            for file, days in data["calls"].items()
-        }
-        return Reads(calls, frozenset(map(date.fromisoformat, data["covered"])))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        return Reads()
+    return read_state(location.state_dir / _FILE, _FORMAT, _parsed) or Reads()
+
+
+def _parsed(data: Mapping[str, Any]) -> Reads:
+    calls = {
+        file: {date.fromisoformat(day): frozenset(ids.split()) for day, ids in days.items()}
+        for file, days in data["calls"].items()
+    }
+    return Reads(calls, frozenset(map(date.fromisoformat, data["covered"])))
 
 
 def gather_reads(location: Location, *, remember: bool = True, seconds: float = inf) -> Reads:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memkit.model.errors import MemkitError
 from memkit.model.reads import Reads
 from memkit.store.location import Location
-from memkit.system.files import write_atomically
+from memkit.system.files import read_state, write_atomically
 
 _FORMAT = 1
 _FILE = "renames.json"
@@ -80,14 +80,11 @@ def _heir(name: str, renames: Sequence[_Rename], exists: Callable[[str], bool]) 
 
 
 def _load(location: Location) -> list[_Rename]:
-    path = location.state_dir / _FILE
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > _FORMAT:
-            raise MemkitError(f"{path} was written by a newer memkit; upgrade this one")
-        return [
-            _Rename(str(old), str(new), bool(merged), date.fromisoformat(day))
-            for old, new, merged, day in data["renames"]
-        ]
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
+    return read_state(location.state_dir / _FILE, _FORMAT, _parsed) or []
+
+
+def _parsed(data: Mapping[str, Any]) -> list[_Rename]:
+    return [
+        _Rename(str(old), str(new), bool(merged), date.fromisoformat(day))
+        for old, new, merged, day in data["renames"]
+    ]

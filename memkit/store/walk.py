@@ -45,6 +45,20 @@ def is_lasting(error: OSError) -> bool:
     return error.errno in _LASTING
 
 
+def walk_with_handoffs(location: Location) -> tuple[Listing, str]:
+    """The folder's files with its handoffs, and what the handoffs' paths start with."""
+    listing = walk(location, location.root)
+    if not location.handoffs:
+        return listing, ""
+    prefix = os.path.relpath(location.handoffs, location.root).replace(os.sep, "/") + "/"
+    if prefix.startswith(".") or "/." in prefix:  # out of the first walk's sight
+        beside = walk(location, location.handoffs, prefix)
+        listing.markdown |= beside.markdown
+        listing.skipped |= beside.skipped
+        listing.in_doubt |= beside.in_doubt
+    return listing, prefix
+
+
 def walk(location: Location, top: Path, prefix: str = "") -> Listing:
     """Paths in the listing start with `prefix`. Dot-files and dot-folders are left out."""
     listing = Listing()

@@ -1,13 +1,34 @@
-"""Whole-file writes for memkit's own data and reports. A user's files go through the runner."""
+"""memkit's own data and reports, a whole file at a time. A user's files go through the runner."""
 
 import contextlib
 import errno
+import json
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
+
+from memkit.model.errors import NewerFormat
 
 PRIVATE_FILE = 0o600
 PRIVATE_FOLDER = 0o700
 _CANNOT_SYNC = {errno.EINVAL, errno.ENOTSUP, errno.EACCES, errno.EBADF}
+_DAMAGED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
+_T = TypeVar("_T")
+
+
+def read_state(
+    path: Path, known_format: int, parse: Callable[[Any], _T], *, lost: type[OSError] = OSError
+) -> _T | None:
+    """A JSON file with a "format", parsed. None if it is damaged, or reading raises `lost`."""
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] > known_format:
+            raise NewerFormat(path)
+        return parse(data)
+    except (lost, *_DAMAGED):
+        return None
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = True, sync: bool = True) -> None:

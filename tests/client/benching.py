@@ -1,7 +1,6 @@
 """Run `memkit bench run` inside the rig, so that the clients it starts are inside it too."""
 
 import sys
-from unittest.mock import patch
 
 from tests.client import rig
 
@@ -9,5 +8,4 @@ from tests.client import rig
 def bench_run(client, suite, replies=(), env=None):
     arguments = ["-m", "memkit", "bench", "run", suite, "--budget", "10", "--yes"]
     arguments += ["--client", rig.BINARY]
-    with patch.object(rig, "BINARY", sys.executable):
-        return client.run((), replies, args=arguments, env=env)
+    return client.run((), replies, args=arguments, env=env, program=sys.executable)

@@ -76,16 +76,27 @@ class Client:
     home: Path  # scratch; the client's config folder is home/.claude
     project: Path  # scratch, ancestors too: the client reads CLAUDE.md from each of them
 
-    def run(self, prompts=("Hello",), replies=(), *, cwd=None, args=(), env=None, timeout=120):
+    def run(
+        self,
+        prompts=("Hello",),
+        replies=(),
+        *,
+        cwd=None,
+        args=(),
+        env=None,
+        timeout=120,
+        program=None,
+    ):
         """Send the prompts in turn to one client process; the mock answers with the replies.
 
         With no prompts, runs the client with just `args`, such as ["plugin", "validate", "."].
+        A `program` runs in the client's place, under the same isolation.
         """
         config = self.home / ".claude"
         for folder in (config, self.home / "tmp"):
             folder.mkdir(parents=True, exist_ok=True)
         job = {
-            "argv": [str(BINARY), *(STREAM if prompts else []), *map(str, args)],
+            "argv": [str(program or BINARY), *(STREAM if prompts else []), *map(str, args)],
             "cwd": str(cwd or self.project),
             "replies": list(replies),
             "prompts": list(prompts),

@@ -16,9 +16,9 @@ from memkit.model.folder import Folder
 from memkit.model.page import ROUTER, Page
 from memkit.model.plan import Change, Plan
 from memkit.model.prohibitions import prohibitions
-from memkit.model.resolve import Resolver
 from memkit.model.sections import Section, sections_of
 from memkit.store.location import Location, is_within
+from memkit.store.read import empty_folder
 from memkit.store.runner import Outcome, run_plan
 
 
@@ -57,7 +57,7 @@ def split_file(
     cut = Change(source.file, source.page.raw, None, "sections moved to notes")
 
     def in_new_folder() -> tuple[Plan, Split]:
-        result = planned(_empty(location))
+        result = planned(empty_folder(location))
         new = [Change(location.root / p, None, raw, "new") for p, raw in result.files.items()]
         return (*new, replace(cut, after=result.rest)), result
 
@@ -102,8 +102,3 @@ def _read(location: Location, file: Path) -> Source:
     if named.is_symlink() and not is_users and not is_within(real, near):
         raise MemkitError(f"{file} is a symlink to {real}; name that file to split it")
     return Source(real, str(file), Page(str(file), "index", real.read_bytes()), machine.home)
-
-
-def _empty(location: Location) -> Folder:
-    resolver = Resolver({}, {}, [], [], location.policy.links, list)
-    return Folder(location.root, True, location.policy, {}, {}, {}, {}, {}, frozenset(), resolver)

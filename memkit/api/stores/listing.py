@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memkit.api.review.checking import Drift, check_folder
+from memkit.claude.approvals import private_file
 from memkit.model.errors import MemkitError
-from memkit.setup.server import servers_file
 from memkit.store.locate import locate
 from memkit.store.location import Location
 from memkit.store.stores import Store, find_stores
@@ -48,7 +48,7 @@ def check_stores(machine: Machine, only: Path | None = None) -> Iterator[Checked
 
 
 def _client_projects(machine: Machine) -> list[str]:
-    file = servers_file(machine)
+    file = private_file(machine)
     try:
         return list(json.loads(file.read_bytes())["projects"].keys()) if file.is_file() else []
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):

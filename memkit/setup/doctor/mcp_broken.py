@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 
+from memkit.claude.approvals import private_file
 from memkit.model.findings import Finding
 from memkit.setup import server
 from memkit.setup.doctor.examination import Examination
@@ -15,7 +16,7 @@ NAME = "mcp-broken"
 def check(seen: Examination) -> Iterator[Finding]:
     if "mcp" not in seen.options:
         return
-    file = server.servers_file(seen.location.machine)
+    file = private_file(seen.location.machine)
     try:
         values = json.loads(current_bytes(file) or b"{}")
     except (ValueError, RecursionError):

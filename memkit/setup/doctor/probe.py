@@ -3,15 +3,14 @@
 import os
 import re
 import shutil
-import signal
 import subprocess
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from memkit.model.masking import mask
 from memkit.model.text import shorten
+from memkit.system.processes import signal_group
 
 SECONDS = 10.0
 _PAYLOAD = b'{"hook_event_name": "Probe"}'
@@ -40,18 +39,11 @@ def probe(command: str, env: Mapping[str, str], cwd: Path) -> Answer:
         try:
             out, err = process.communicate(_PAYLOAD, timeout=SECONDS)
         except subprocess.TimeoutExpired:
-            _stop(process)
+            signal_group(process, "SIGKILL")
+            process.kill()
             return Answer(problem=f"it gave no answer in {SECONDS:g} s")
     # The exit code says nothing, since a hook command always exits 0.
     if found := _ANSWER.search(out):
         return Answer(version=found[1].decode())
     last = err.decode("utf-8", "replace").strip().rpartition("\n")[2]
     return Answer(problem=shorten(mask(last), 300) or "it did not find memkit")
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """With the shell's children, where the system has process groups."""
-    if hasattr(os, "killpg"):
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memkit.claude import settings
+from memkit.claude.approvals import private_file
 from memkit.claude.settings_edit import added, removed, replaced
 from memkit.model.errors import MemkitError
 from memkit.setup import server
@@ -34,7 +35,7 @@ def remove(draft: Draft) -> None:
 
 def _register(draft: Draft, wishes: Wishes) -> bool:
     scope, facts = draft.scope, draft.record.of("mcp")
-    file, keys = server.servers_file(scope.location.machine), server.entry_keys(scope.project)
+    file, keys = private_file(scope.location.machine), server.entry_keys(scope.project)
     text = with_container(draft, "mcp", file, keys[:-1], {})
     old = value_at(json.loads(text), keys)
     if old is not None and not server.is_from_init(old):
@@ -77,7 +78,7 @@ def _allow(draft: Draft) -> None:
 
 def _take_out(draft: Draft) -> None:
     scope, facts = draft.scope, draft.record.of("mcp")
-    file, keys = server.servers_file(scope.location.machine), server.entry_keys(scope.project)
+    file, keys = private_file(scope.location.machine), server.entry_keys(scope.project)
     text = draft.text(file)
     is_listed = server.NAME in text and server.is_from_init(
         value_at(settings.parse(text, file), keys)
