@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memkit.api.guarding import masker
-from memkit.claude import projects
 from memkit.continuity.handoff_draft import Draft, checked, hidden
 from memkit.continuity.handoff_entry import Entered, enter
 from memkit.continuity.handoff_footers import from_folder, note_links, wiki_links
@@ -20,12 +19,10 @@ from memkit.model.observations import observe
 from memkit.model.page import ROUTER, Page, Unwritable
 from memkit.model.plan import Change, Plan
 from memkit.model.reading import parse_note
-from memkit.store.locate import locate
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
 from memkit.store.read import empty_folder, read_folder
 from memkit.store.runner import Outcome, run_plan
-from memkit.system.machine import Machine
 from memkit.upkeep.fill import describe, reaches
 from memkit.upkeep.generate import generate, plan_between
 
@@ -37,15 +34,6 @@ class Written:
     entered: Entered
     clocks: Clocks
     warnings: tuple[str, ...]
-
-
-def handoff_location(machine: Machine, named: Path | None) -> Location:
-    """The client makes its folder only with the first note, which a handoff may come before."""
-    location = locate(machine, named, must_exist=False)
-    is_new = location.is_memory and not os.path.lexists(location.root)
-    if is_new and location.project and not projects.older_stores(machine, location.project):
-        return location
-    return locate(machine, named)
 
 
 def list_handoffs(location: Location, topic: str = "") -> list[Note]:

@@ -28,10 +28,10 @@ def config(key: Key = "", folder: Dir = None, json_wanted: Json = False) -> None
 
     Example: memkit config decay
     """
-    from memkit.api.handoffs import handoff_location
+    from memkit.store.locate import locate_or_new
     from memkit.system.machine import this_machine
 
-    location = handoff_location(this_machine(), folder)  # `init` can come before the first note
+    location = locate_or_new(this_machine(), folder)  # `init` can come before the first note
     values = _values(location, key)
     if values.get(_PROTECT, ()) and values[_PROTECT] != location.policy.guard.protect:
         origins = {**location.origins, _PROTECT: str(_places(location)["config"])}

@@ -66,13 +66,14 @@ def new(
 
     Example: memkit handoff new oven --done 'Fixed the timer' --next 'Test it'
     """
-    from memkit.api.handoffs import handoff_location, new_handoff
+    from memkit.api.handoffs import new_handoff
     from memkit.continuity.handoff_draft import Draft, with_json
+    from memkit.store.locate import locate_or_new
     from memkit.system.machine import this_machine
 
     if named and topic not in ("", "-", named):
         raise MemkitError(f"two topics were named, {topic} and --topic {named}; name one")
-    location = handoff_location(this_machine(), directory)
+    location = locate_or_new(this_machine(), directory)
     options.warn_of_ignored(location)
     draft = Draft(
         topic=named or ("" if topic == "-" else topic),

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from memkit.cli.note_report import edit_report
-from memkit.cli.options import Dir, DryRun, Json, chosen_location
+from memkit.cli.options import Dir, DryRun, Json
 from memkit.cli.output import finish
 
 _SHOWN = 3
@@ -36,8 +36,10 @@ def new(
     from memkit.api.editing.notes import new_note
     from memkit.editing.creating import Draft
     from memkit.model.text import decode
+    from memkit.store.locate import locate_or_new
+    from memkit.system.machine import this_machine
 
-    location = chosen_location(dir)
+    location = locate_or_new(this_machine(), dir)
     text = decode(sys.stdin.buffer.read()).text if body == "-" else body
     draft = Draft(name, description, text, kind, status)
     outcome, path, alike = new_note(location, draft, dry_run=dry_run)

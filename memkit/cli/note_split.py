@@ -29,12 +29,12 @@ def split(
     Example: memkit note split CLAUDE.md -s 'Release process' -s 7
     """
     from memkit.api.editing.splitting import split_file
-    from memkit.api.handoffs import handoff_location
     from memkit.cli.findings import wrapped
     from memkit.model.masking import mask
+    from memkit.store.locate import locate_or_new
     from memkit.system.machine import this_machine
 
-    location = handoff_location(this_machine(), dir)
+    location = locate_or_new(this_machine(), dir)
     if not section:
         finish(_listing(location, file, dir), json)
     outcome = split_file(location, file, section, dry_run=dry_run)

@@ -147,3 +147,12 @@ def _seen_from(root: Path, finding: Finding) -> Finding:
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
+
+
+def locate_or_new(machine: Machine, named: Path | None) -> Location:
+    """Only the client's own folder may be missing, and only if no older store could be it."""
+    location = locate(machine, named, must_exist=False)
+    is_new = location.is_memory and not os.path.lexists(location.root)
+    if is_new and location.project and not projects.older_stores(machine, location.project):
+        return location
+    return locate(machine, named)

@@ -285,3 +285,10 @@ def test_fix_repairs_only_certain_links(memkit, folder):
     fixed = "[t](kit/oven-timer.md#a) [[kit/oven-timer|t]] [[oven-timer]]"
     assert body(folder, "bread.md") == fixed + unsure
     assert memkit("links", "--fix", "--dir", folder, "--json").json["changes"] == []
+
+
+def test_the_first_note_makes_the_clients_folder_but_no_other(memkit, home):
+    assert memkit("note", "new", "oven", "-d", "Its timer", "--dir", home / "gone").code == 2
+    ran = memkit("note", "new", "oven", "-d", "Its timer", "--json")
+    assert (Path(ran.json["folder"]) / "oven.md").is_file()
+    assert memkit("drift").code == 0

@@ -16,10 +16,10 @@ from memkit.store.copies import copies_path
 from memkit.store.elsewhere import list_elsewhere
 from memkit.store.location import Location
 from memkit.store.observations import read_clocks, record
-from memkit.store.read import read_folder
+from memkit.store.read import empty_folder, read_folder
 from memkit.store.renames import record_renames
 from memkit.store.runner import Outcome, run_plan
-from memkit.store.walk import walk
+from memkit.store.walk import Listing, walk
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ def run_edit(
     """`edit` is called again, on the folder as it then is, if the agent writes meanwhile."""
 
     def planner() -> tuple[Plan, Edited]:
-        folder = read_folder(location, remember=not dry_run)
+        exists = location.root.exists()
+        folder = read_folder(location, remember=not dry_run) if exists else empty_folder(location)
         revision = edit(Revision(folder, folder, _disk(location, folder)))
         plan, after = plan_of(revision)
         return tuple(map(amend, plan)) if amend else plan, Edited(revision, after)
@@ -55,7 +56,7 @@ def run_edit(
 
 
 def _disk(location: Location, folder: Folder) -> Disk:
-    listing = walk(location, location.root)
+    listing = walk(location, location.root) if folder.names else Listing()
     others = [*listing.others, *(path for path in listing.markdown if path not in folder.links)]
 
     @cache
