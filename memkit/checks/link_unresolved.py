@@ -19,7 +19,7 @@ from memkit.graph.dead import by_target, likeliest_for, uses_of
 from memkit.graph.neighbours import Use
 from memkit.model.findings import Finding, count
 from memkit.model.folder import Folder
-from memkit.model.resolve import fold
+from memkit.model.names import fold
 
 
 def check(survey: Survey) -> Iterator[Finding]:

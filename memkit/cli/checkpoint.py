@@ -88,7 +88,8 @@ def _shown(location: "Location", wanted: str | None) -> Report:
 
 def _mention_newer(location: "Location", *, refuse: bool) -> None:
     """The store passes over a newer format for the hooks' sake, but a person should hear of it."""
-    from memkit.continuity.checkpoint_store import NewerFormat, folder_of, load
+    from memkit.continuity.checkpoint_store import folder_of, load
+    from memkit.model.errors import NewerFormat
 
     try:
         for file in folder_of(location.root).glob("*.json"):

@@ -8,10 +8,10 @@ from pathlib import Path
 from memkit.api.cost.context import Context
 from memkit.api.cost.context_price import Typical
 from memkit.cli import changes
-from memkit.cli.findings import exit_code, findings_data, findings_lines, tally, wrapped
+from memkit.cli.findings import exit_code, findings_data, findings_lines, wrapped
 from memkit.cli.output import Report
 from memkit.cost.context import Part, ServerSize, shown
-from memkit.model.findings import Finding, count, some
+from memkit.model.findings import Finding, count, some, tally
 from memkit.store.location import Location
 from memkit.store.runner import Outcome
 

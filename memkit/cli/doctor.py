@@ -38,7 +38,8 @@ def doctor(
     Example: memkit doctor
     """
     from memkit.api.setup.doctoring import diagnose, dismiss, doctor_location
-    from memkit.cli.findings import exit_code, findings_data, findings_lines, tally
+    from memkit.cli.findings import exit_code, findings_data, findings_lines
+    from memkit.model.findings import tally
     from memkit.system.machine import this_machine
 
     location = doctor_location(this_machine(), directory)

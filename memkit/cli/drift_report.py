@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from memkit.api.review.checking import Drift
 from memkit.cli.changes import change_data, change_lines, for_folder
-from memkit.cli.findings import exit_code, findings_data, findings_lines, tally
+from memkit.cli.findings import exit_code, findings_data, findings_lines
 from memkit.cli.output import Report, as_json
 from memkit.cli.summary import counts_data, fill_of, folder_line, router_data
 from memkit.model.errors import MemkitError
+from memkit.model.findings import tally
 from memkit.model.page import Unwritable
 from memkit.store.location import Location
 from memkit.system.files import write_atomically

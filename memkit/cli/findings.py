@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from memkit.model.findings import SEVERITIES, Finding, count
+from memkit.model.findings import Finding, count
 from memkit.model.masking import mask
 
 _SHOWN_PER_CHECK = 10
@@ -41,11 +41,6 @@ def findings_lines(findings: Sequence[Finding], everything: bool = False) -> lis
             more = count(totals[kind] - _SHOWN_PER_CHECK, f"more {finding.severity}")
             lines.append(f"… and {more} [{finding.check}]; --verbose shows them")
     return lines
-
-
-def tally(findings: Sequence[Finding]) -> str:
-    totals = Counter(finding.severity for finding in findings)
-    return ", ".join(count(totals[s], s) for s in SEVERITIES if totals[s]) or "No findings"
 
 
 def exit_code(findings: Sequence[Finding], strict: bool) -> int:

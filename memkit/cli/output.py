@@ -8,9 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-# Users' text must not drive the terminal: C0 and C1 controls, bidirectional overrides, and the
-# lone surrogates that stand for undecodable bytes.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from memkit.model.text import without_controls
+
 _SEVERITY = re.compile(r"(?:^|(?<=: ))(error|warning|notice)(?=: )")
 _COLOURS = {"error": "1;31", "warning": "1;33", "notice": "36"}
 
@@ -27,7 +26,7 @@ def as_json(report: Report) -> str:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+    return without_controls(text.replace("\r\n", "\n"))
 
 
 def finish(report: Report, json_wanted: bool) -> NoReturn:

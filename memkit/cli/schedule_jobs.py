@@ -1,9 +1,8 @@
 """The scheduled jobs, each with the report that is kept of it."""
 
-from memkit.cli.findings import tally
 from memkit.cli.output import Report, printable
 from memkit.cli.summary import fill_of
-from memkit.model.findings import count
+from memkit.model.findings import count, tally
 from memkit.schedule.running import Job, Result
 from memkit.store.growth import record_growth
 from memkit.store.location import Location

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from memkit.api.review.checking import check_folder
 from memkit.claude.projects import holds_memory, older_stores
 from memkit.cli.changes import for_folder
-from memkit.cli.findings import tally
 from memkit.cli.options import chosen_location, looks_like_notes
 from memkit.cli.output import Report
 from memkit.cli.progress import waiting
 from memkit.cli.summary import counts_data, fill_of, folder_line, router_data
-from memkit.model.findings import SEVERITIES, Finding, count
+from memkit.model.findings import SEVERITIES, Finding, count, tally
 from memkit.store.hook_log import last_fired
 from memkit.store.install_record import record_file
 from memkit.store.location import Location

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from memkit.api.stores.adopting import Adopted
 from memkit.api.stores.listing import Checked
 from memkit.cli.changes import change_data, change_lines
-from memkit.cli.findings import tally, wrapped
+from memkit.cli.findings import wrapped
 from memkit.cli.output import Report
 from memkit.cli.summary import counts_data, router_data
-from memkit.model.findings import SEVERITIES, count, some
+from memkit.model.findings import SEVERITIES, count, some, tally
 from memkit.store.location import Location
 from memkit.store.runner import Outcome
 from memkit.store.stores import Store

@@ -6,7 +6,7 @@ from memkit.cli.findings import wrapped
 from memkit.cli.output import Report
 from memkit.cli.usage_export import table_of
 from memkit.cost.savings import Savings
-from memkit.cost.spend import Spend
+from memkit.cost.spend import Spend, dollars_of
 from memkit.cost.usage import Session, Usage
 from memkit.model.findings import count, some
 
@@ -57,12 +57,6 @@ def short(number: float) -> str:
     return f"{number / 1e6:.1f}M" if number < 999_950_000 else f"{number / 1e9:.1f}B"
 
 
-def _dollars(spend: Spend) -> str:
-    if spend.known_dollars is None:
-        return "no price"
-    return f"${spend.known_dollars:,.2f}" + ("+" if spend.unpriced_turns else "")
-
-
 def _nothing(usage: Usage, all_projects: bool) -> list[str]:
     if usage.transcripts:
         since = f" since {usage.since}" if usage.since else ""
@@ -80,13 +74,13 @@ def _headline(usage: Usage) -> list[str]:
     span = f", {' to '.join(map(str, dict.fromkeys((days[0], days[-1]))))}" if days else ""
     lines = [
         tokens_line(totals),
-        f"{_dollars(totals)} for {count(totals.turns, 'turn')} in "
+        f"{dollars_of(totals)} for {count(totals.turns, 'turn')} in "
         f"{count(len(usage.sessions), 'session')}{span}",
         f"{totals.cache_share:.0%} of the input came from the cache. "
         f"All of it is {short(totals.priced_tokens)} priced tokens.",
     ]
     if subagents.turns:
-        lines.append(f"Subagents: {tokens_line(subagents)}, {_dollars(subagents)}")
+        lines.append(f"Subagents: {tokens_line(subagents)}, {dollars_of(subagents)}")
     return _wrap(*lines, f"Transcripts: {usage.looked_in}")
 
 
@@ -107,7 +101,7 @@ def _table(usage: Usage, by: str, everything: bool) -> list[str]:
     for name, spend in shown:
         tokens = spend.tokens
         counts = (spend.turns, tokens.input, tokens.cache_write, tokens.cache_read, tokens.output)
-        lines.append(_row(name, [short(number) for number in counts], _dollars(spend)))
+        lines.append(_row(name, [short(number) for number in counts], dollars_of(spend)))
     if hidden := len(rows) - len(shown):
         more = count(hidden, "earlier day" if by == "day" else f"more {by}")
         lines.append(f"… and {more}; --by {by} shows them")
@@ -127,7 +121,7 @@ def _sessions(heading: str, sessions: Sequence[Session]) -> list[str]:
         turns = count(each.turns, "turn")
         turns += f" + {each.subagents.turns:,} in subagents" if each.subagents.turns else ""
         lines.append(
-            f"{_dollars(each.spend)}  {each.id[:8]}  {each.last_day or 'undated'}  {turns}"
+            f"{dollars_of(each.spend)}  {each.id[:8]}  {each.last_day or 'undated'}  {turns}"
         )
         lines.append(f"  {tokens_line(each.spend)}")
         if each.client_dollars is not None:

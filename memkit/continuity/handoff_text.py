@@ -10,8 +10,8 @@ from memkit.continuity.handoff_draft import Draft
 from memkit.model.escaping import inline, plain
 from memkit.model.folder import Folder
 from memkit.model.links import scan_links
+from memkit.model.names import fold
 from memkit.model.policy import Policy
-from memkit.model.resolve import fold
 from memkit.model.text import shorten
 from memkit.upkeep.shards import slug
 

@@ -62,3 +62,10 @@ def added(spends: Iterable[Spend]) -> Spend:
         dollars=Kinds(*map(sum, zip(*(one.dollars for one in each), strict=True))),
         unpriced_turns=sum(one.unpriced_turns for one in each),
     )
+
+
+def dollars_of(spend: Spend) -> str:
+    """`$1.20`, or `$1.20+` when some turns have no price."""
+    if spend.known_dollars is None:
+        return "no price"
+    return f"${spend.known_dollars:,.2f}" + ("+" if spend.unpriced_turns else "")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from memkit.editing.keys import scalar, with_key
 from memkit.editing.relinking import relinked, relinked_text, require_links_kept
 from memkit.editing.revision import Revision
-from memkit.model.resolve import fold
+from memkit.model.names import fold
 
 
 def move(revision: Revision, old: str, new: str) -> Revision:

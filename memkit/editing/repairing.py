@@ -8,8 +8,8 @@ from typing import NamedTuple
 from memkit.editing.revision import Revision
 from memkit.editing.sites import sites, spelling, spliced
 from memkit.model.folder import Folder
+from memkit.model.names import fold
 from memkit.model.note import Link
-from memkit.model.resolve import fold
 
 # Every folder may have one, so the same name elsewhere is not the same file.
 _GENERIC = frozenset({"readme", "index", "memory", "claude", "agents", "skill", "changelog"})

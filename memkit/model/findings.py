@@ -1,5 +1,6 @@
 """What a check reports."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -30,3 +31,9 @@ def some(names: Sequence[str], limit: int = 3) -> str:
     """`a, b, c and 4 more`."""
     rest = len(names) - limit
     return ", ".join(names[:limit]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    """`1 error, 2 notices`."""
+    totals = Counter(finding.severity for finding in findings)
+    return ", ".join(count(totals[s], s) for s in SEVERITIES if totals[s]) or "No findings"

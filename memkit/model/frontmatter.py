@@ -1,22 +1,20 @@
-"""Read the header of a note, one key at a time, so that a broken value loses no other.
+"""Read the header of a note, one key at a time, so that a broken value loses no other."""
 
-Most headers are written by a model, and are only nearly YAML: values hold `: ` and ` #`, or open
-with a backtick. Such a value is the whole text after its key. YAML is asked only about values
-that have a structure, and is imported only then.
-"""
-
-import json
 import re
-from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from memkit.model.frontmatter_values import (
+    MAX_YAML_CHARS,
+    TEXT_KEYS,
+    Block,
+    Refused,
+    Value,
+    aliased_anchors,
+    one_line_value,
+    simple_value,
+    structured_value,
+)
 from memkit.model.note import Problem
-
-MAX_DEPTH = 20
-# The most text that YAML is given from one header. Real headers are a hundredth of this.
-MAX_YAML_CHARS = 200_000
-
-Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 _OPENING = re.compile(r"\ufeff?\s*+(?<![^\n\ufeff])---++[ \t]*+\r?\n")
 _CLOSING = re.compile(r"\n(?:---++|\.\.\.)[ \t]*+\r?(?:\n|\Z)")
@@ -29,18 +27,7 @@ _KEY = re.compile(
     re.VERBOSE,
 )
 _PLAIN_LINE = re.compile(r"\n( *+)([A-Za-z_][\w-]*+):(?![^ \r\n]) *+(.*)")
-_QUOTED = re.compile(
-    r"""(?: "(?P<double>(?:[^"\\]++|\\.)*+)" | '(?P<single>(?:[^']++|'')*+)' ) (?:[ \t]+\#.*)?""",
-    re.VERBOSE,
-)
-_FLOW_ITEM = re.compile(r"""[ \t]*+(?:"([^"\\]*+)"|'([^']*+)'|([^][{}"'*&!:,]*+))[ \t]*+(?:,|$)""")
-_BLOCK_SCALAR = re.compile(r"[|>][-+0-9]{0,2}(?:[ \t]+#.*)?")
-_ANCHOR_OR_ALIAS = re.compile(r"[&*]([\w-]++)(?=[\s,\]}]|$)")
-_YAML_OPENERS = frozenset("\"'[{|>!")
-_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
-_NULLS = frozenset(("~", "null", "Null", "NULL"))
-_TEXT_KEYS = frozenset(("name", "title", "description"))
-_NOTE_KEYS = _TEXT_KEYS | {"type", "metadata", "tags", "date"}
+_NOTE_KEYS = TEXT_KEYS | {"type", "metadata", "tags", "date"}
 
 
 class Field(NamedTuple):
@@ -55,19 +42,6 @@ class Frontmatter(NamedTuple):
     fields: tuple[Field, ...]
     end: int  # the offset just past the closing line; 0 when the header is never closed
     problems: tuple[Problem, ...]
-
-
-class _Block(NamedTuple):
-    """A key with the lines that belong to it."""
-
-    key: str
-    line: int
-    first: str  # the rest of the key's line
-    more: list[str]
-
-
-class _Refused(Exception):
-    """YAML that would be costly or dangerous to load. The message says why."""
 
 
 def header_end(text: str) -> int:
@@ -92,7 +66,7 @@ def _plain_header(text: str, start: int) -> Frontmatter | None:
         return None
     inside = text[start - 1 : closing.start()]
     rows = _PLAIN_LINE.findall(inside)
-    if len(rows) != inside.count("\n") or _aliased_anchors(inside):
+    if len(rows) != inside.count("\n") or aliased_anchors(inside):
         return None
     fields: list[Field] = []
     margin = ""  # the indent under `metadata:`, while inside it
@@ -104,7 +78,7 @@ def _plain_header(text: str, start: int) -> Frontmatter | None:
             return None
         margin, key = indent, key.lower()
         is_opened = key == "metadata" and not indent and not written.strip()
-        value = _one_line_value(key, written.rstrip())
+        value = one_line_value(key, written.rstrip())
         if value is None:
             return None
         fields.append(Field(key, value, line, line, bool(indent)))
@@ -121,16 +95,16 @@ def _any_header(text: str, start: int) -> Frontmatter | None:
         message = "the frontmatter is never closed"
         fix = f"add a line holding only --- after line {_last_line(blocks[-1])}"
         problems.append(Problem("frontmatter", blocks[0].line - 1, message, fix))
-    anchors = _aliased_anchors(text[:end])
+    anchors = aliased_anchors(text[:end])
     fields = []
     budget = MAX_YAML_CHARS
     for block, nested in _unnest(blocks):
-        value = _simple_value(block, anchors)
+        value = simple_value(block, anchors)
         if value is None:
             budget -= len(block.first) + sum(map(len, block.more)) + 100
             try:
-                value = _structured_value(block, anchors, budget)
-            except _Refused as refusal:
+                value = structured_value(block, anchors, budget)
+            except Refused as refusal:
                 value = ""
                 message = f"`{block.key}` was not read: {refusal}"
                 fix = "write the value out as plain text or a flat list"
@@ -139,7 +113,7 @@ def _any_header(text: str, start: int) -> Frontmatter | None:
     return Frontmatter(tuple(fields), end, tuple(problems))
 
 
-def _locate(text: str, start: int) -> tuple[list[_Block], int] | None:
+def _locate(text: str, start: int) -> tuple[list[Block], int] | None:
     """The keys after the opening rule that ends at `start`, and where their header ends."""
     line = text.count("\n", 0, start) + 1
     closing = _CLOSING.search(text, start - 1)
@@ -157,7 +131,7 @@ def _ends_keys(line: str) -> bool:
     return not line.strip() or not (line[0] in " \t-" or _KEY.match(line))
 
 
-def _is_header(blocks: list[_Block], strays: list[int], lines: list[str]) -> bool:
+def _is_header(blocks: list[Block], strays: list[int], lines: list[str]) -> bool:
     """Whether the lines between two rules are keys rather than prose."""
     if not blocks:
         return not any(map(str.strip, lines))
@@ -170,9 +144,9 @@ def _is_header(blocks: list[_Block], strays: list[int], lines: list[str]) -> boo
     return any(block.key.lower() in _NOTE_KEYS for block in blocks)
 
 
-def _blocks(lines: list[str], first_line: int) -> tuple[list[_Block], list[int]]:
+def _blocks(lines: list[str], first_line: int) -> tuple[list[Block], list[int]]:
     """Group lines under their keys. Also give the indexes of those that YAML would not place."""
-    blocks: list[_Block] = []
+    blocks: list[Block] = []
     strays = []
     margin = None
     for index, line in enumerate(lines):
@@ -187,7 +161,7 @@ def _blocks(lines: list[str], first_line: int) -> tuple[list[_Block], list[int]]
             margin = indent
         if indent <= margin and (match := _KEY.match(content)):
             key = match["plain"] or match["double"] or match["single"]
-            blocks.append(_Block(key, first_line + index, content[match.end() :].lstrip(), []))
+            blocks.append(Block(key, first_line + index, content[match.end() :].lstrip(), []))
             continue
         if not blocks or (indent <= margin and content[0] not in "-]}"):
             strays.append(index)
@@ -199,136 +173,16 @@ def _blocks(lines: list[str], first_line: int) -> tuple[list[_Block], list[int]]
     return blocks, strays
 
 
-def _last_line(block: _Block) -> int:
+def _last_line(block: Block) -> int:
     return block.line + len(block.more)
 
 
-def _unnest(blocks: list[_Block]) -> list[tuple[_Block, bool]]:
+def _unnest(blocks: list[Block]) -> list[tuple[Block, bool]]:
     """Each block, with those under `metadata:` in its place and marked as nested."""
     flat = []
     for block in blocks:
-        inner: list[_Block] = []
+        inner: list[Block] = []
         if block.more and block.first[:1] in ("", "#") and block.key.lower() == "metadata":
             inner, _ = _blocks(block.more, block.line + 1)
         flat += [(child, True) for child in inner] or [(block, False)]
     return flat
-
-
-def _aliased_anchors(header: str) -> frozenset[str]:
-    """Names both set with `&` and used with `*`. Without its anchor, `*word` is only text."""
-    if "&" not in header or "*" not in header:
-        return frozenset()
-    marks = {match[0] for match in _ANCHOR_OR_ALIAS.finditer(header)}
-    return frozenset(mark[1:] for mark in marks if mark[0] == "&" and "*" + mark[1:] in marks)
-
-
-def _simple_value(block: _Block, anchors: frozenset[str]) -> "Value | None":
-    """The value, if it can be read without YAML."""
-    if anchors and ("*" in block.first or "&" in block.first or block.more):
-        return None
-    if not block.more:
-        return _one_line_value(block.key.lower(), block.first)
-    if block.first:
-        return _as_text(block) if block.first[0] not in "\"'[{|>&!#" else None
-    if block.key.lower() in _TEXT_KEYS and _as_text(block)[:1].isalnum():
-        return _as_text(block)
-    items: list[Value] = []
-    for line in filter(None, map(str.strip, block.more)):
-        if line[0] == "#":
-            continue
-        item = _scalar(line[1:].lstrip()) if line[:2] in ("-", "- ") else None
-        if item is None:
-            return None
-        items.append(item)
-    return items
-
-
-def _one_line_value(key: str, text: str) -> "Value | None":
-    if text[:1] not in _YAML_OPENERS:
-        return "" if text in _NULLS else text
-    if key in _TEXT_KEYS and text.startswith(("[", "{")):
-        return text  # `name: [draft]` is a name, not a list
-    return _flow_list(text) if text[0] == "[" else _scalar(text)
-
-
-def _scalar(text: str) -> str | None:
-    if text[:1] not in _YAML_OPENERS or text.startswith("{{") or _is_wikilink(text):
-        return "" if text in _NULLS else text
-    match = _QUOTED.fullmatch(text)
-    if not match:
-        return None
-    if match["single"] is not None:
-        return match["single"].replace("''", "'")
-    inner = match["double"]
-    if "\\" not in inner:
-        return inner
-    try:
-        # Unlike YAML, JSON joins an escaped surrogate pair, which is how scripts write emoji.
-        return str(json.loads(f'"{inner}"', strict=False))
-    except ValueError:
-        return None
-
-
-def _is_wikilink(text: str) -> bool:
-    """YAML would take `[[oven]]` for a list in a list."""
-    return text.startswith("[[") and not text.startswith("[[[[")
-
-
-def _flow_list(text: str) -> "Value | None":
-    if _is_wikilink(text):
-        return text
-    if not text.endswith("]"):
-        return None
-    items: list[Value] = []
-    position, end = 1, len(text) - 1
-    while position < end:
-        match = _FLOW_ITEM.match(text, position, end)
-        if not match:
-            return None
-        plain = (match[3] or "").strip()
-        items.append(match[1] or match[2] or ("" if plain in _NULLS else plain))
-        position = match.end()
-    return items
-
-
-def _as_text(block: _Block) -> str:
-    return " ".join(filter(None, map(str.strip, (block.first, *block.more))))
-
-
-def _bracket_depth(text: str) -> int:
-    return max(accumulate((char in "[{") - (char in "]}") for char in text))
-
-
-def _structured_value(block: _Block, anchors: frozenset[str], budget: int) -> Value:
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    if budget < 0:
-        raise _Refused(f"the frontmatter holds over {MAX_YAML_CHARS:,} characters of YAML")
-    if block.first.startswith("!") and not block.first.startswith("!!"):
-        return _as_text(block)  # YAML would drop "!important" as a tag
-    if block.first.startswith(("[", "{")) and _bracket_depth(_as_text(block)) > MAX_DEPTH:
-        raise _Refused(_TOO_DEEP)
-    # The base loader leaves every scalar as text: no 12:30 read as 750, no `no` as false.
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    rows = [" " + line.replace("\t", "  ", len(line) - len(line.lstrip())) for line in block.more]
-    source = "\n".join((f"key: {block.first}", *rows))
-    try:
-        depth = 0
-        for event in yaml.parse(source, Loader=loader):
-            if isinstance(event, yaml.AliasEvent):
-                if event.anchor in anchors:
-                    raise _Refused("it uses a YAML alias, which can expand without limit")
-                return _as_text(block)
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH + 1:  # the key's own mapping is one
-                raise _Refused(_TOO_DEEP)
-        value: Value = YAMLHandler().load(source, Loader=loader)["key"]
-    except (yaml.YAMLError, ValueError):  # ValueError: text that is not Unicode
-        if _BLOCK_SCALAR.fullmatch(block.first):
-            return _as_text(block._replace(first=""))
-        text = _as_text(block)
-        quoted = _QUOTED.fullmatch(text)  # with an escape that YAML lacks, as in a Windows path
-        return quoted["double"] if quoted and quoted["double"] else text
-    return value

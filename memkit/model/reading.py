@@ -1,15 +1,16 @@
 """From a file's bytes to a `Note`. Whatever is wrong with the file becomes one of its problems."""
 
-import codecs
 import re
 from functools import lru_cache
 
 from memkit.model.dates import date_fault, date_in_name, parse_date
-from memkit.model.frontmatter import Field, Value, read_frontmatter
+from memkit.model.frontmatter import Field, read_frontmatter
+from memkit.model.frontmatter_values import Value
 from memkit.model.links import frontmatter_link, scan_links
 from memkit.model.masking import find_credentials, mask
 from memkit.model.note import Link, Note, Problem
-from memkit.model.text import decode, shorten
+from memkit.model.readable import readable_text
+from memkit.model.text import shorten
 
 _DATE_SPELLINGS = {
     "verified": "verified last_verified verified_at verified_on date_verified last_reviewed",
@@ -43,8 +44,6 @@ _FOOTER_LINES = 6
 _FOOTER = re.compile(r"[ \t>*_-]*+([^\W\d_][^:：*_\[\]`\n]{0,40}+)[*_]*+[:：]")
 # Controls, line separators, marks that reorder a line, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_SAVE_AS_UTF8 = "save the file as UTF-8"
 
 
 def parse_note(path: str, raw: bytes, *, handoff: bool = False, skim: bool = False) -> Note:
@@ -109,63 +108,6 @@ def _may_show_credential(note: Note, header: str) -> bool:
 def _footers(text: str, start: int) -> tuple[str, ...]:
     lines = text[start:].rstrip().rsplit("\n", _FOOTER_LINES)[-_FOOTER_LINES:]
     return tuple(found[1].strip() for line in lines if (found := _FOOTER.match(line)))
-
-
-def readable_text(raw: bytes) -> tuple[str, list[Problem]]:
-    """The file as text with line feeds, and what stood in the way."""
-    problems: list[Problem] = []
-    text, encoding, _ = decode(raw)
-    if "\0" in text and encoding == "utf-8" and (wide := _unmarked_utf16(raw)):
-        text = raw.decode(wide, "replace").removeprefix("\ufeff")
-        is_marked = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        flaw = "that is cut short" if is_marked else "without a byte order mark"
-        problems.append(Problem("encoding", 1, f"the file is UTF-16 {flaw}", _SAVE_AS_UTF8))
-    if "\0" in text and _is_binary(text):
-        fix = "restore it from a backup, or give it a name that does not end in .md"
-        return "", [Problem("unreadable", 1, "the file is binary, not text", fix)]
-    if not text or text.isspace():
-        return "", [Problem("unreadable", 1, "the file is empty", "write the note, or delete it")]
-    if "\r" in text:
-        text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)  # from pasted terminal output
-    try:
-        text.encode("utf-8")
-    except UnicodeEncodeError as error:
-        line = text.count("\n", 0, error.start) + 1
-        message = f"the file is not valid {encoding[:6].upper()}, so some characters may be misread"
-        problems.append(Problem("encoding", line, message, _SAVE_AS_UTF8))
-        text = _repaired(text, encoding)
-    return text, problems
-
-
-def _unmarked_utf16(raw: bytes) -> str:
-    """The byte order, if the zero bytes fall as they do in UTF-16 text; else ""."""
-    sample = raw[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if min(even, odd) * 4 > max(even, odd) or max(even, odd) * 40 < len(sample):
-        return ""
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _is_binary(text: str) -> bool:
-    """A stray zero in pasted output does not make a note binary."""
-    sample = text[:4096]
-    return len(re.findall("[\x00-\x08\x0e-\x1a]", sample)) * 20 > len(sample)
-
-
-def _repaired(text: str, encoding: str) -> str:
-    """Read escaped bytes as Windows-1252 where they stand alone, as accented letters do.
-
-    A run of them is some other encoding, and a guess would only be confident nonsense.
-    """
-
-    def replacement(run: re.Match[str]) -> str:
-        if encoding == "utf-8" and len(run[0]) <= 3:
-            return run[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-        return "\ufffd" * len(run[0])
-
-    return re.sub("[\ud800-\udfff]+", replacement, text)
 
 
 def _with_values(fields: tuple[Field, ...]) -> list[Field]:

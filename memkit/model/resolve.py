@@ -6,11 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NamedTuple
-from unicodedata import normalize
 
 from memkit.model import policy
-from memkit.model.likeliest import Likeliest
 from memkit.model.links import is_url
+from memkit.model.names import NameTables, Table, fold, nfc, stem_of, table_of, without_md
 from memkit.model.note import Link, Note
 
 CLASSES = (
@@ -25,12 +24,9 @@ CLASSES = (
     "ambiguous",
     "unresolved",
 )
-_USUAL_TYPES = ("user", "feedback", "project", "reference")
 _FOLDER_PAGES = ("index.md", "README.md")
 _ABSOLUTE = re.compile(r"/|~/|\$\{?\w+\}?/|[A-Za-z]:[/\\]")
 LINE_OR_QUERY = re.compile(r":\d+(?:[:-]\d+)?$|\?.*")
-
-Table = dict[str, list[str]]
 
 
 class Resolution(NamedTuple):
@@ -52,44 +48,12 @@ _UNRESOLVED = Resolution("unresolved", None, "")
 _URL = Resolution("url", None, "url")
 
 
-def fold(name: str) -> str:
-    """The spelling that ignores case, Unicode form, and the choice of `-`, `_` or space."""
-    return normalize("NFC", name).casefold().replace("_", "-").replace(" ", "-")
-
-
 def target_key(source: str, link: Link) -> str:
     """The same for `[[Slow Rise]]`, `[[slow_rise.md]]` and `[x](../slow-rise.md)`."""
     target = link.target
     if link.syntax == "markdown" or target.startswith(("./", "../")):
         target = posixpath.normpath(posixpath.join(posixpath.dirname(source), target))
-    return fold(_bare(target))
-
-
-def _nfc(name: str) -> str:
-    return normalize("NFC", name)
-
-
-def _bare(name: str) -> str:
-    return name[:-3] if name[-3:].lower() == ".md" else name
-
-
-def _stem(path: str) -> str:
-    return _bare(path[path.rfind("/") + 1 :])
-
-
-def _table(pairs: Iterable[tuple[str, str]]) -> Table:
-    table: Table = {}
-    for key, path in pairs:
-        if key not in table:
-            table[key] = [path]
-        elif table[key][-1] != path:
-            table[key].append(path)
-    return table
-
-
-def _each(respell: Callable[[str], str], names: Iterable[str]) -> list[str]:
-    """One call over all the names is many times quicker than a call for each."""
-    return respell("\0".join(names)).split("\0")
+    return fold(without_md(target))
 
 
 def _ending_in(name: str, spelled: str) -> bool:
@@ -97,7 +61,7 @@ def _ending_in(name: str, spelled: str) -> bool:
 
 
 class Resolver:
-    """Resolves the links of one folder. Each lookup table is built when a link first needs it.
+    """Resolves the links of one folder.
 
     `root` is the folder's absolute path with "/". With it, a link that is absolute, or that
     leaves the folder and comes back, finds its note.
@@ -115,8 +79,8 @@ class Resolver:
     ) -> None:
         self._notes = notes
         self._handoffs = handoffs
-        self._pages = pages
         self._files = frozenset(files)
+        self._tables = NameTables(notes, handoffs, pages, self._files)
         self._patterns = patterns
         self._list_elsewhere = elsewhere
         self._root = root
@@ -165,14 +129,14 @@ class Resolver:
 
     def likeliest(self, target: str) -> str | None:
         if target not in self._guesses:
-            self._guesses[target] = self._likeliest.path_for(fold(_stem(target)))
+            self._guesses[target] = self._tables.likeliest.path_for(fold(stem_of(target)))
         return self._guesses[target]
 
     def _exact(self, target: str) -> Resolution | None:
         """The first two steps for a plain name, which settle nearly every wikilink."""
-        paths, step = self._stems.get(target), "stem"
+        paths, step = self._tables.stems.get(target), "stem"
         if not paths and "/" not in target and "." not in target:
-            paths, step = self._names.get(target), "name"
+            paths, step = self._tables.names.get(target), "name"
         return self._found(paths[0], step) if paths and len(paths) == 1 else None
 
     def _resolve(self, place: str, syntax: str, target: str) -> Resolution:
@@ -181,7 +145,7 @@ class Resolver:
         if "://" in target:
             return _URL
         if found := self._named(place, target):
-            if "/" not in target and _nfc(_bare(target)) not in self._rivals:
+            if "/" not in target and nfc(without_md(target)) not in self._rivals:
                 self._by_target[target] = found
             return found
         if target not in self._left_over:
@@ -214,13 +178,13 @@ class Resolver:
         if _ABSOLUTE.match(path):
             return Resolution("file", None, "outside")
         if self._leaves(path):
-            return Resolution(self._elsewhere_kinds.get(_nfc(path), "file"), path, "outside")
-        for other in self._elsewhere_names.get(fold(_stem(target)), ()):
-            if _nfc(other.name) == _nfc(from_top):
+            return Resolution(self._elsewhere_kinds.get(nfc(path), "file"), path, "outside")
+        for other in self._elsewhere_names.get(fold(stem_of(target)), ()):
+            if nfc(other.name) == nfc(from_top):
                 return Resolution(other.kind, other.path, "elsewhere")
         # Only a Markdown file's absence is certain: the rest may be project files or `a[i](x)`,
         # and dot-folders are not read.
-        if _bare(path) == path or "/." in f"/{path}":
+        if without_md(path) == path or "/." in f"/{path}":
             return Resolution("file", None, "path")
         return _UNRESOLVED
 
@@ -240,15 +204,15 @@ class Resolver:
 
     def _could_be_here(self, target: str) -> bool:
         place = posixpath.dirname(posixpath.normpath(target))
-        return not place or place in self._places
+        return not place or place in self._tables.places
 
     def _at(self, path: str) -> Resolution | None:
         if path in self._notes or path in self._handoffs or path in self._files:
             return self._found(path, "path")
         inside = "" if path == "." else f"{path}/"
         for spelled in (path, f"{path}.md", *(inside + page for page in _FOLDER_PAGES)):
-            if paths := self._paths.get(_nfc(spelled).casefold()):
-                exact = [other for other in paths if _nfc(other) == _nfc(spelled)]
+            if paths := self._tables.paths.get(nfc(spelled).casefold()):
+                exact = [other for other in paths if nfc(other) == nfc(spelled)]
                 return self._one_of(exact or paths, "path")
         return None
 
@@ -259,36 +223,43 @@ class Resolver:
             found = self._at(self._joined(place, target)) or self._at(target.lstrip("/"))
             if found or target[0] != "/":
                 return found
-        name = _nfc(_bare(target.strip("/")))
+        name = nfc(without_md(target.strip("/")))
         for step, paths in self._steps(name):
             if len(paths) > 1 and nearest:
                 return self._nearest(paths, place, name, step)
             if paths:
                 return self._one_of(paths, step)
-        return self._at(name) if name in self._places else None
+        return self._at(name) if name in self._tables.places else None
 
     def _nearest(self, paths: Sequence[str], place: str, name: str, step: str) -> Resolution:
         """The match beside the source, or else the one whose whole path the link spells."""
         # Sorted out once for each name: a thousand folders may each hold and link an index.md.
         if name not in self._rivals:
             depth = name.count("/") + 1
-            by_place = _table(("/".join(path.split("/")[:-depth]), path) for path in paths)
+            by_place = table_of(("/".join(path.split("/")[:-depth]), path) for path in paths)
             self._rivals[name] = by_place, self._one_of(by_place.get("", paths), step)
         by_place, otherwise = self._rivals[name]
         return self._one_of(by_place[place], step) if place in by_place else otherwise
 
     def _steps(self, name: str) -> Iterator[tuple[str, Sequence[str]]]:
-        yield "stem", self._path_endings.get(name, ()) if "/" in name else self._stems.get(name, ())
-        yield "name", self._names.get(name, ())
+        yield (
+            "stem",
+            self._tables.path_endings.get(name, ())
+            if "/" in name
+            else self._tables.stems.get(name, ()),
+        )
+        yield "name", self._tables.names.get(name, ())
         folded = fold(name)
         yield (
             "folded stem",
-            (self._folded_endings if "/" in name else self._folded_stems).get(folded, ()),
+            (self._tables.folded_endings if "/" in name else self._tables.folded_stems).get(
+                folded, ()
+            ),
         )
-        yield "folded name", self._folded_names.get(folded, ())
-        yield "alias", self._aliases.get(folded, ())
-        yield "type prefix", self._unprefixed.get(folded, ())
-        yield "name with #", self._cut_at_anchor.get(folded, ())
+        yield "folded name", self._tables.folded_names.get(folded, ())
+        yield "alias", self._tables.aliases.get(folded, ())
+        yield "type prefix", self._tables.unprefixed.get(folded, ())
+        yield "name with #", self._tables.cut_at_anchor.get(folded, ())
 
     def _one_of(self, paths: Sequence[str], step: str) -> Resolution:
         if len(paths) == 1:
@@ -296,9 +267,9 @@ class Resolver:
         return Resolution("ambiguous", None, step, tuple(sorted(paths)))
 
     def _outside(self, target: str) -> Resolution | None:
-        name = fold(_bare(target.lstrip("/@"))).replace(":", "/")  # plugin:skill, wiki:Page
+        name = fold(without_md(target.lstrip("/@"))).replace(":", "/")  # plugin:skill, wiki:Page
         others = self._elsewhere_names.get(name.rpartition("/")[2], ())
-        matches = [other for other in others if _ending_in(name, fold(_bare(other.name)))]
+        matches = [other for other in others if _ending_in(name, fold(without_md(other.name)))]
         if not matches:
             return None
         kind = matches[0].kind
@@ -320,80 +291,7 @@ class Resolver:
                 return Resolution(kind, None, "pattern")
         return None
 
-    # Lookup tables
-
-    @cached_property
-    def _all(self) -> list[str]:
-        return [*self._notes, *self._handoffs, *self._pages, *sorted(self._files)]
-
-    @cached_property
-    def _all_stems(self) -> list[str]:
-        return [_bare(path.rpartition("/")[2]) for path in self._all]
-
-    @cached_property
-    def _all_names(self) -> dict[str, str]:
-        return {path: note.name for path, note in self._described if note.name}
-
-    @cached_property
-    def _described(self) -> list[tuple[str, Note]]:
-        return [*self._notes.items(), *self._handoffs.items()]
-
-    @cached_property
-    def _places(self) -> set[str]:
-        return {path.rpartition("/")[0] for path in self._all} - {""}
-
-    @cached_property
-    def _paths(self) -> Table:
-        return _table((_nfc(path).casefold(), path) for path in self._all)
-
-    @cached_property
-    def _stems(self) -> Table:
-        return _table(zip(_each(_nfc, self._all_stems), self._all, strict=False))
-
-    @cached_property
-    def _folded_stems(self) -> Table:
-        return _table(zip(_each(fold, self._all_stems), self._all, strict=False))
-
-    @cached_property
-    def _path_endings(self) -> Table:
-        return _table((end, path) for path in self._all for end in _endings(_nfc(_bare(path))))
-
-    @cached_property
-    def _folded_endings(self) -> Table:
-        return _table((end, path) for path in self._all for end in _endings(fold(_bare(path))))
-
-    @cached_property
-    def _names(self) -> Table:
-        return _table(zip(_each(_nfc, self._all_names.values()), self._all_names, strict=False))
-
-    @cached_property
-    def _folded_names(self) -> Table:
-        return _table(zip(_each(fold, self._all_names.values()), self._all_names, strict=False))
-
-    @cached_property
-    def _aliases(self) -> Table:
-        return _table((fold(name), path) for path, note in self._described for name in note.aliases)
-
-    @cached_property
-    def _unprefixed(self) -> Table:
-        pairs = []
-        stems = _each(fold, self._all_stems[: len(self._notes)])
-        for (path, note), stem in zip(self._notes.items(), stems, strict=False):
-            prefix, _, rest = stem.partition("-")
-            if rest and (prefix in _USUAL_TYPES or prefix == note.type):
-                pairs.append((rest, path))
-        return _table(pairs)
-
-    @cached_property
-    def _cut_at_anchor(self) -> Table:
-        """`[[Fix for PR #12]]` arrives as `Fix for PR`, since `#` starts an anchor."""
-        return _table(
-            (fold(name.partition("#")[0].strip()), path)
-            for path, note in self._described
-            if "#" in path or "#" in note.name
-            for name in (note.stem, note.name)
-            if "#" in name
-        )
+    # Files outside the folder
 
     @cached_property
     def _elsewhere(self) -> Sequence[Elsewhere]:
@@ -401,26 +299,11 @@ class Resolver:
 
     @cached_property
     def _elsewhere_kinds(self) -> dict[str, str]:
-        return {_nfc(other.path): other.kind for other in reversed(self._elsewhere)}
+        return {nfc(other.path): other.kind for other in reversed(self._elsewhere)}
 
     @cached_property
     def _elsewhere_names(self) -> dict[str, list[Elsewhere]]:
         table: dict[str, list[Elsewhere]] = {}
         for other in self._elsewhere:
-            table.setdefault(fold(_stem(other.name)), []).append(other)
+            table.setdefault(fold(stem_of(other.name)), []).append(other)
         return table
-
-    @cached_property
-    def _likeliest(self) -> Likeliest:
-        paths = {name: found[-1] for name, found in self._folded_names.items()}
-        nested = (path for path in self._notes if "/" in path)  # `kit-oven` for kit/oven.md
-        paths.update((fold("-".join(_bare(path).split("/")[-2:])), path) for path in nested)
-        paths.update({stem: found[0] for stem, found in self._folded_stems.items()})
-        return Likeliest(paths)
-
-
-def _endings(path: str) -> Iterator[str]:
-    """`a/b/c`, `b/c`, `c`."""
-    while path:
-        yield path
-        path = path.partition("/")[2]

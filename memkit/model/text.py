@@ -82,7 +82,7 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     """Users' text must not drive a terminal or reorder a page. Tabs and line feeds stay."""
     return re.sub(_UNPRINTABLE, "\ufffd", text)
 

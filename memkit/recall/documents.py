@@ -15,7 +15,7 @@ from memkit.model.markers import DamagedMarkers, find_blocks
 from memkit.model.masking import find_credentials, mask
 from memkit.model.note import Note
 from memkit.model.page import Page
-from memkit.model.reading import readable_text
+from memkit.model.readable import readable_text
 from memkit.recall.chunking import Passage, by_heading, by_window
 from memkit.recall.index import is_prose
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memkit.cost.spend import Spend
+from memkit.cost.spend import Spend, dollars_of
 from memkit.cost.usage import Usage
 from memkit.model.findings import count, some
 from memkit.report.facts import Facts
@@ -26,7 +26,7 @@ def cost(facts: Facts) -> Html:
     return card(
         "cost",
         "Cost by kind",
-        tag("p", tag("b", dollars_of(totals)), lead),
+        tag("p", tag("b", dollars_of(totals).capitalize()), lead),
         table(("Kind", "Tokens", "Dollars", "Of spend"), _kinds(totals)),
         remark(
             f"Whole sessions, not memory alone, from `{where}`. API list prices of "
@@ -34,12 +34,6 @@ def cost(facts: Facts) -> Html:
         ),
         *_gaps(usage),
     )
-
-
-def dollars_of(spend: Spend) -> str:
-    if spend.known_dollars is None:
-        return "No price"
-    return f"${spend.known_dollars:,.2f}" + ("+" if spend.unpriced_turns else "")
 
 
 def _kinds(totals: Spend) -> Iterator[tuple[str, ...]]:

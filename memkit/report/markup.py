@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape, unescape
 
 from memkit.model.masking import mask
-from memkit.model.text import printable
+from memkit.model.text import without_controls
 
 _SHOWN = re.compile(r'(?<=>)[^<]+|(?:(?<= title=")|(?<= aria-label="))[^"]+')
 
@@ -15,7 +15,7 @@ class Html(str):
 
 
 def clean(text: str) -> str:
-    return printable(mask(text))
+    return without_controls(mask(text))
 
 
 def joined(*children: str) -> Html:

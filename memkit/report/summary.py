@@ -1,9 +1,7 @@
 """The four figures at the top of the page, each a link to its section."""
 
-from collections import Counter
-
-from memkit.model.findings import SEVERITIES, count
-from memkit.report.cost import dollars_of
+from memkit.cost.spend import dollars_of
+from memkit.model.findings import count, tally
 from memkit.report.facts import Facts
 from memkit.report.markup import Html, joined, tag
 from memkit.report.router import tone_of
@@ -30,10 +28,10 @@ def _router(facts: Facts) -> Html:
 
 def _findings(facts: Facts) -> Html:
     findings = facts.drift.findings
-    severities = Counter(finding.severity for finding in findings)
-    tally = ", ".join(count(severities[each], each) for each in SEVERITIES if each in severities)
+    severities = {finding.severity for finding in findings}
+    detail = tally(findings) if findings else "nothing to fix"
     tone = next((each for each in ("error", "warning") if each in severities), "")
-    return _tile("findings", "Findings", f"{len(findings):,}", tally or "nothing to fix", tone)
+    return _tile("findings", "Findings", f"{len(findings):,}", detail, tone)
 
 
 def _notes(facts: Facts) -> Html:
@@ -48,4 +46,4 @@ def _cost(facts: Facts) -> Html:
     if not usage.totals.turns:
         return _tile("cost", "Cost of sessions", "–", "no sessions on record")
     detail = f"{count(len(usage.sessions), 'session')}, at list prices"
-    return _tile("cost", "Cost of sessions", dollars_of(usage.totals), detail)
+    return _tile("cost", "Cost of sessions", dollars_of(usage.totals).capitalize(), detail)
