@@ -3,6 +3,8 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from signal import SIGINT, default_int_handler
+from signal import signal as set_handler
 
 import pytest
 
@@ -123,6 +125,15 @@ def test_a_canary_counts_in_a_tool_result_and_not_in_the_call(bench):
     assert bench.each("leaked") == [["BIRD"], []]
 
 
+@pytest.fixture
+def interruptible():
+    """A test run that was started in the background ignores SIGINT."""
+    before = set_handler(SIGINT, default_int_handler)
+    yield
+    set_handler(SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("signal", ["", "SIGINT", "SIGTERM"])
 def test_a_run_cut_short_leaves_no_process_and_is_charged_its_ceiling(bench, signal):
     bench.suite(more="" if signal else "timeout: 2")
