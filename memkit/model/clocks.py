@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from memkit.model.dates import dates_in
@@ -55,7 +56,7 @@ class Clocks:
         if handoff := self.folder.handoffs.get(path):
             return latest([*([] if handoff.automated else _fields(handoff)), self.read(path)])
         if note := self.folder.notes.get(path):
-            others = (self.read(path), self._handed_off.get(path), self._edits.get(path))
+            others = (self.read(path), self._handed_off(path), self._edit(path))
             return latest([*_fields(note), *others])
         return None
 
@@ -68,7 +69,7 @@ class Clocks:
         """Reading a note, or linking it, never moves this clock."""
         note = self.folder.notes.get(path) or self.folder.handoffs[path]
         stamped = latest(_fields(note, _VERIFYING_KEYS))
-        return stamped or latest(_fields(note, ("file name",))) or self._edits.get(path)
+        return stamped or latest(_fields(note, ("file name",))) or self._edit(path)
 
     def _written(self, entry: Piece) -> Dated | None:
         if days := dates_in(entry.text, self.today):
@@ -78,32 +79,36 @@ class Clocks:
                 return Dated(day, "date in its heading")
         return None
 
+    def _handed_off(self, path: str) -> Dated | None:
+        if path not in self._last_handoffs:
+            return None
+        day, handoff = self._last_handoffs[path]
+        return Dated(date.fromisoformat(day), f"linked by {handoff}")
+
     @cached_property
-    def _handed_off(self) -> Mapping[str | None, Dated]:
+    def _last_handoffs(self) -> Mapping[str | None, tuple[str, str]]:
         dated = [
-            (max(day for _, day in handoff.dates), path)
+            (max(map(itemgetter(1), handoff.dates)), path)
             for path, handoff in self.folder.handoffs.items()
             if handoff.links and handoff.dates and not handoff.automated
         ]
-        used: dict[str | None, Dated] = {}
-        for day, path in sorted(dated):  # so that the latest overwrites the rest
-            when = Dated(date.fromisoformat(day), f"linked by {path}")
-            for found in self.folder.resolved[path]:
-                used[found.path] = when
-        return used
+        resolved = self.folder.resolved
+        # Sorted, so that the latest overwrites the rest.
+        return {found.path: each for each in sorted(dated) for found in resolved[each[1]]}
+
+    def _edit(self, path: str) -> Dated | None:
+        committed, days, sharing = self._edits
+        # A day that most notes share is the day of a clone or a copy, not of anyone's work.
+        if path not in days or sharing[days[path]] * 2 > len(days):
+            return None
+        return Dated(days[path], "last commit" if path in committed else "last edit")
 
     @cached_property
-    def _edits(self) -> Mapping[str, Dated]:
-        committed = self.commit_dates()
-        edits = {
-            path: Dated(committed[path], "last commit")
-            if path in committed
-            else Dated(_day_of(self.folder.mtimes[path]), "last edit")
-            for path in self.folder.notes
-        }
-        days = Counter(dated.day for dated in edits.values())
-        # A day that most notes share is the day of a clone or a copy, not of anyone's work.
-        return {path: dated for path, dated in edits.items() if days[dated.day] * 2 <= len(edits)}
+    def _edits(self) -> tuple[Mapping[str, date], Mapping[str, date], Counter[date]]:
+        """The days of commits, each note's day, and how many notes have each day."""
+        committed, mtimes = self.commit_dates(), self.folder.mtimes
+        days = {path: committed.get(path) or _day_of(mtimes[path]) for path in self.folder.notes}
+        return committed, days, Counter(days.values())
 
 
 def _fields(note: Note, keys: tuple[str, ...] | None = None) -> list[Dated]:

@@ -17,6 +17,7 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
+_ACTIVE_BESIDES_CODE = re.compile(rf"[\\\[\]<>@&{_CONTROL}]")
 _CODE_SPAN = re.compile(r"(?<!`)(`[^`\[\]]+`)(?!`)")
 _UNSAFE_IN_TARGET = re.compile(rf"[\s()<>\[\]#%?\\`|&:\"{_CONTROL}]")
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]+)\]\]|\[([^\[\]\n]*)\]\([^()\n]*\)")
@@ -27,6 +28,8 @@ def inline(text: str) -> str:
     """Text that stays text: it cannot close a marker, break a link or become an import."""
     if not _MAY_BE_ACTIVE.search(text):
         return text
+    if not _ACTIVE_BESIDES_CODE.search(text) and "``" not in text and text.count("`") % 2 == 0:
+        return text  # only whole code spans, as in many descriptions
     text = re.sub(f"[{_CONTROL}]", " ", text)
     parts = [text] if "<!--" in text or "-->" in text else _CODE_SPAN.split(text)
     parts[::2] = [_ACTIVE.sub(_escaped, part).replace("-->", "--&gt;") for part in parts[::2]]
