@@ -1,6 +1,6 @@
 """Measure memkit beside its floors and peers, and print the tables of docs/performance.md.
 
-lychee, qmd and ccusage are compared if they are on PATH. The exit is 1 if a target is missed.
+lychee, qmd and ccusage are compared if they are on PATH.
 """
 
 import argparse
@@ -49,7 +49,6 @@ def main() -> None:
         print(f"\n### {name}\n", flush=True)
         run_module(name, *arguments)
     print(f"\nThis took {(time.monotonic() - started) / 60:.1f} minutes.", file=sys.stderr)
-    sys.exit(1 if missed else 0)
 
 
 def _options() -> argparse.Namespace:

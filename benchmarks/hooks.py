@@ -28,15 +28,22 @@ def run(workspace: Workspace) -> Section:
         figures = _figures(workspace, {**_tool_calls(place / "tools"), **_pointers(place)})
         for scale in workspace.usual_scales:
             with workspace.folder(scale) as folder:
-                home = _project(place / f"{scale:g}", folder, "--auto")
-                start = Case(_hook(home, **_STARTUP), home, target=10)
-                figures += _figures(workspace, {f"SessionStart, {scale:g}x": start})[1:]
+                figures += _session_starts(workspace, place / f"{scale:g}", folder, scale)
         megabytes = max(workspace.megabytes // 10, 1)
         figures += _figures(workspace, _compaction(place / "compaction", megabytes))[1:]
         # A hook that gave up exits 0 too, and would look fast.
         for log in place.rglob("hooks/failures.jsonl"):
             raise SystemExit(f"a hook failed: {log.read_text(encoding='utf-8')}")
     return section("Hooks", figures)
+
+
+def _session_starts(workspace: Workspace, home: Path, folder: Path, scale: float) -> list[Figure]:
+    """Standing rules keep this router full, so `--auto` tries one `tidy` a day, in vain."""
+    start = Case(_hook(_project(home, folder, "--auto"), **_STARTUP), home, target=10)
+    first = measure(start.command, home)
+    bare, later = _figures(workspace, {f"SessionStart, {scale:g}x": start})
+    case = "SessionStart, the day's first on a full router"
+    return [later, Figure(case, first, bare.cost, scale, within(10, first, bare.cost))]
 
 
 def _figures(workspace: Workspace, cases: dict[str, Case]) -> list[Figure]:

@@ -65,6 +65,7 @@ class Workspace:
 
         def fresh() -> Costs:
             with self.folder(scale) as folder, self.scratch() as home:
+                floor(folder, home)  # unmeasured, to bring the files back into the page cache
                 return {"floor": floor(folder, home), **one_round(folder, home)}
 
         return rounds(1 if scale >= HUGE else self.runs, fresh)
