@@ -25,10 +25,3 @@ def instruction_files(location: Location) -> list[Loaded]:
         if location.is_memory or not file.is_users
         if location.root == project or not file.path.is_relative_to(location.root)
     ]
-
-
-def seen_from(location: Location, file: Path) -> str:
-    try:
-        return Path(os.path.relpath(file, location.root)).as_posix()
-    except ValueError:  # on another Windows drive
-        return file.as_posix()

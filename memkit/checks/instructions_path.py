@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from memkit.checks.instruction_files import seen_from
 from memkit.checks.named_paths import is_placeholder, named_paths
 from memkit.checks.survey import Survey
 from memkit.claude.loading import Loaded
@@ -42,7 +41,7 @@ def check(survey: Survey) -> Iterator[Finding]:
                 fix = "correct the path, or remove the instruction"
                 if folder != location.root:
                     fix += f"; the folder in use is {location.root}"
-                place = seen_from(location, file.path)
+                place = location.relative(file.path)
                 yield Finding(NAME, "warning", place, line, message, fix, (written,))
             judged.add(subject)
 

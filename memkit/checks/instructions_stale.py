@@ -7,7 +7,6 @@ import os
 import shlex
 from collections.abc import Iterable, Iterator
 
-from memkit.checks.instruction_files import seen_from
 from memkit.checks.survey import Survey
 from memkit.claude.loading import Loaded
 from memkit.model.findings import Finding
@@ -30,7 +29,7 @@ def stale_instructions(location: Location, files: Iterable[Loaded]) -> Iterator[
 
 
 def _in_file(location: Location, file: Loaded) -> Iterator[Finding]:
-    path = seen_from(location, file.path)
+    path = location.relative(file.path)
     init = _init_command(location, file)
     lines = [line.rstrip() for line in split_lines(file.source)]
     try:

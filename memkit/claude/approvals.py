@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from memkit.claude.projects import project_root
+from memkit.claude.transcripts import mapping
 from memkit.system.machine import Machine
 
 
@@ -17,15 +18,11 @@ def private_file(machine: Machine) -> Path:
 def read_private(machine: Machine) -> dict[str, Any]:
     """It has no size limit, unlike a settings file: it grows with every project."""
     try:
-        return as_object(json.loads(private_file(machine).read_bytes()))
+        return mapping(json.loads(private_file(machine).read_bytes()))
     except (OSError, ValueError, RecursionError):
         return {}
 
 
 def project_record(machine: Machine) -> dict[str, Any]:
-    projects = as_object(read_private(machine).get("projects"))
-    return as_object(projects.get(project_root(machine.cwd).as_posix()))
-
-
-def as_object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+    projects = mapping(read_private(machine).get("projects"))
+    return mapping(projects.get(project_root(machine.cwd).as_posix()))

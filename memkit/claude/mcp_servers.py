@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from memkit.claude.approvals import as_object, private_file, project_record, read_private
+from memkit.claude.approvals import private_file, project_record, read_private
 from memkit.claude.plugins import enabled_plugins
 from memkit.claude.projects import read_settings
 from memkit.claude.switches import settings_files
+from memkit.claude.transcripts import mapping
 from memkit.system.machine import Machine
 
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
@@ -88,10 +89,10 @@ def _of_plugins(machine: Machine) -> Iterator[Server]:
 
 
 def _servers(file: Path, values: dict[str, Any]) -> Iterator[Server]:
-    for name, entry in as_object(values.get("mcpServers")).items():
-        match {"type": "stdio", "args": [], **as_object(entry)}:
+    for name, entry in mapping(values.get("mcpServers")).items():
+        match {"type": "stdio", "args": [], **mapping(entry)}:
             case {"type": "stdio", "command": str(program), "args": list(arguments)} if program:
-                env = {key: str(value) for key, value in as_object(entry.get("env")).items()}
+                env = {key: str(value) for key, value in mapping(entry.get("env")).items()}
                 yield Server(name, file, (program, *map(str, arguments)), env)
             case {"type": "stdio"}:
                 yield Server(name, file, obstacle="it needs a `command`, and `args` as a list")

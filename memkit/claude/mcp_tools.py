@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import IO, Any
 
 import memkit
-from memkit.claude.approvals import as_object
 from memkit.claude.settings import objects_in
+from memkit.claude.transcripts import mapping
 from memkit.model.masking import mask
 from memkit.model.text import shorten
 from memkit.system.processes import signal_group, wait_briefly
@@ -85,7 +85,7 @@ class _Conversation:
     def offer(self) -> Offer:
         hello = self._ask("initialize", _HELLO)
         self._send({"method": "notifications/initialized"})
-        has_tools = "tools" in as_object(hello.get("capabilities"))
+        has_tools = "tools" in mapping(hello.get("capabilities"))
         return Offer(self._tools() if has_tools else (), str(hello.get("instructions") or ""))
 
     def _tools(self) -> tuple[dict[str, Any], ...]:
@@ -109,8 +109,8 @@ class _Conversation:
             if message.get("id") != self._asked or "method" in message:
                 continue
             if "error" in message:
-                raise _Failed(f"refused {method}: {as_object(message['error']).get('message')}")
-            return as_object(message.get("result"))
+                raise _Failed(f"refused {method}: {mapping(message['error']).get('message')}")
+            return mapping(message.get("result"))
 
     def _next(self) -> dict[str, Any]:
         try:
@@ -120,7 +120,7 @@ class _Conversation:
         if not line:
             raise _Failed("stopped, or wrote too much, before it answered")
         try:
-            return as_object(json.loads(line))
+            return mapping(json.loads(line))
         except (ValueError, RecursionError):
             return {}  # servers log to the wrong stream, and the client bears with it
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from memkit.continuity.topics import words
 from memkit.model.errors import MemkitError
 from memkit.model.masking import mask
+from memkit.model.readable import COLOUR_CODE
 
 _TOPIC_CHARS, _STATUS_CHARS = 100, 40
 _LISTS = ("done", "next", "blocked", "notes", "wiki")
 _KEYS = ("topic", "status", *_LISTS, "automated")
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
@@ -81,5 +81,5 @@ def checked(draft: Draft) -> Draft:
 
 
 def _clean(text: str) -> str:
-    lines = _COLOUR_CODE.sub("", text).splitlines()
+    lines = COLOUR_CODE.sub("", text).splitlines()
     return mask(_UNPRINTABLE.sub("", "\n".join(lines))).strip()

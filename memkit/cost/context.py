@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from memkit.claude.approvals import as_object
 from memkit.claude.loading import Loaded, loaded_at_start, read_instructions
 from memkit.claude.mcp_servers import Server
 from memkit.claude.mcp_tools import Offer
 from memkit.claude.skills import described_at_start
+from memkit.claude.transcripts import mapping
 from memkit.cost.tokens import estimate_tokens
 from memkit.model.cap import measure
 from memkit.model.page import Page
@@ -80,7 +80,7 @@ def server_size(server: Server, offer: Offer) -> ServerSize:
     for tool in offer.tools:
         name = str(tool.get("name"))
         tokens = estimate_tokens(_definition(prefix + name, tool))
-        is_eager = as_object(tool.get("_meta")).get("anthropic/alwaysLoad") is True
+        is_eager = mapping(tool.get("_meta")).get("anthropic/alwaysLoad") is True
         at_start += tokens if is_eager else estimate_tokens(f"{prefix}{name}\n")
         tools.append((name, tokens))
     return ServerSize(server, offer.problem, tuple(tools), at_start)

@@ -6,7 +6,7 @@ import re
 from memkit.model.note import Problem
 from memkit.model.text import decode
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 
 
@@ -27,7 +27,7 @@ def readable_text(raw: bytes) -> tuple[str, list[Problem]]:
     if "\r" in text:
         text = text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
     if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)  # from pasted terminal output
+        text = COLOUR_CODE.sub("", text)  # from pasted terminal output
     try:
         text.encode("utf-8")
     except UnicodeEncodeError as error:

@@ -110,10 +110,6 @@ class Index:
         except (TypeError, ValueError) as error:
             raise sqlite3.DatabaseError(f"{key} is damaged") from error
 
-    def in_router(self) -> frozenset[str]:
-        """The notes that the router's entries link."""
-        return frozenset(self.meta("router") or ())
-
     def size(self) -> int:
         return int(self.connection.execute("SELECT count(*) FROM documents").fetchall()[0][0])
 

@@ -161,9 +161,6 @@ class _Refresh:
             committed = partial(self._commits, listing, changed)
             standings |= self._standings(self._as_folder(listing), committed)
         self._writer.set_standings(standings)
-        router = folder.router
-        linked = [folder.targets(router, entry) for entry in router.entries] if router else []
-        self._writer.set_meta("router", sorted({path for paths in linked for path in paths}))
         self._writer.set_meta("protected", self._secrets.stamps)
         self._writer.set_meta("counts", counts)
         self._writer.set_meta("fingerprint", self._is_complete and self._inventory.fingerprint)

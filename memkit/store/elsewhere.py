@@ -20,7 +20,7 @@ def list_elsewhere(location: Location) -> list[Elsewhere]:
     for source in location.policy.sources:
         found += _in_source(location, source)
     for name, path in list_instructions(location.project, location.machine.claude_dir):
-        found.append(Elsewhere("rule", _from_folder(location, path), name))
+        found.append(Elsewhere("rule", location.relative(path), name))
     if location.project:
         found += _in_project(location, location.project)
     return found
@@ -44,7 +44,7 @@ def paths_from_folder(location: Location, top: Path) -> Callable[[str], str]:
     def placed(name: str) -> str:
         place, _, file = name.rpartition("/")
         if place not in places:
-            places[place] = f"{_from_folder(location, top / place)}/".removeprefix("./")
+            places[place] = f"{location.relative(top / place)}/".removeprefix("./")
         return places[place] + file
 
     return placed
@@ -67,10 +67,3 @@ def _in_project(location: Location, project: Path) -> Iterator[Elsewhere]:
     for name in names:
         if not name.startswith(own):
             yield Elsewhere("file", placed(name), name)
-
-
-def _from_folder(location: Location, path: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, location.root)).as_posix()
-    except ValueError:  # on another Windows drive
-        return path.as_posix()

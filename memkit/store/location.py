@@ -34,6 +34,13 @@ class Location:
     def allows(self, path: Path) -> bool:
         return is_within(path, self.trusted)
 
+    def relative(self, path: Path) -> str:
+        """From the folder, with "/". A path on another Windows drive stays absolute."""
+        try:
+            return Path(os.path.relpath(path, self.root)).as_posix()
+        except ValueError:
+            return path.as_posix()
+
     def also_allowing(self, *paths: Path) -> "Location":
         """For files that the user named, or that the command exists to write."""
         real = (Path(os.path.realpath(path)) for path in paths)

@@ -3,12 +3,10 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from memkit.api.review.baselines import baseline_path, known_findings, plan_baseline
 from memkit.checks import baseline
-from memkit.checks.instruction_files import seen_from
 from memkit.checks.registry import run_checks
 from memkit.claude.mcp_servers import Server, configured_servers, launch
 from memkit.claude.mcp_tools import ask_server
@@ -78,7 +76,7 @@ def _with_all_findings(location: Location, remember: bool) -> Context:
     router, remark = _router(location, machine)
     parts = tuple(parts_at_start(machine, router, location.policy.router))
     folder = read_folder(location, remember=remember) if location.root.is_dir() else None
-    start = Start(machine, location.policy, parts, folder, partial(seen_from, location))
+    start = Start(machine, location.policy, parts, folder, location.relative)
     findings = tuple(run_checks(CHECKS, start, location.policy))
     return Context(machine, parts, tuple(configured_servers(machine)), findings, 0, remark)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from memkit.checks.instruction_files import instruction_files, seen_from
+from memkit.checks.instruction_files import instruction_files
 from memkit.editing.mentions import Left, mentions
 from memkit.editing.revision import Revision
 from memkit.model.spanned import Spanned
@@ -39,7 +39,7 @@ def _from_instructions(location: Location, revision: Revision) -> Iterator[Left]
         with suppress(OSError):
             for number, written, target in _paths_in(file.path, location.machine.home):
                 if target in gone:
-                    yield Left(seen_from(location, file.path), number, "mention", written)
+                    yield Left(location.relative(file.path), number, "mention", written)
 
 
 def _paths_in(file: Path, home: Path) -> Iterator[tuple[int, str, Path]]:
