@@ -2,16 +2,14 @@
 
 import os
 import re
-import shlex
-from collections.abc import Iterator
+
+from memkit.model.shell import parse
 
 _READERS = frozenset({"cat", "head", "tail", "less", "more", "bat", "batcat", "nl", "sed", "tac"})
-_OPERATORS = "();&|<>\n"
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _IN_PLACE = re.compile(r"-[A-Za-z]*i|--in-place")
 _UNEXPANDED = re.compile(r"[*?$`{]")
-_HEREDOC = re.compile(r"<<.*", re.DOTALL)
 _LONGEST_COMMAND = 4_000
 
 
@@ -21,7 +19,7 @@ def files_shown(command: str, cwd: str) -> list[str]:
         return []
     variables = {"HOME": "~"}
     files: list[str] = []
-    for words in simple_commands(command):
+    for words in _simple_commands(command):
         name, *arguments = (_expanded(word, variables) for word in words)
         if assigned := _ASSIGNMENT.fullmatch(name):
             variables[assigned[1]] = assigned[2]
@@ -45,28 +43,10 @@ def _expanded(word: str, variables: dict[str, str]) -> str:
     return expanded[:_LONGEST_COMMAND]
 
 
-def simple_commands(command: str) -> Iterator[list[str]]:
-    """The words of each, without the files that it writes."""
-    words: list[str] = []
-    is_target = False
-    for token in (*_tokens(command), ";"):
-        if not token or token.strip(_OPERATORS):
-            words += [] if is_target else [token]
-            is_target = False
-        elif ">" in token:
-            is_target = True
-        elif token != "<" and words:
-            yield words
-            words = []
-
-
-def _tokens(command: str) -> list[str]:
-    text = _HEREDOC.sub("", command).replace("\\\n", " ")
-    if len(text) > _LONGEST_COMMAND:
-        return []
-    lexer = shlex.shlex(text, posix=True, punctuation_chars=_OPERATORS)
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
+def _simple_commands(command: str) -> list[list[str]]:
+    """The words of each, with the files that it is fed."""
     try:
-        return list(lexer)
-    except ValueError:  # an unclosed quote
+        commands = parse(command) if len(command) <= _LONGEST_COMMAND else []
+    except (ValueError, RecursionError):
         return []
+    return [[word.text for word in (*each.words, *each.inputs)] for each in commands if each.words]

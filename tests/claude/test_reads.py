@@ -61,3 +61,7 @@ def test_memkits_tools_read_what_their_answers_show(tmp_path, folder):
     names = ["rye.md", "oat.md", "handoffs/2030-06-01-bake.md"]
     found = files_in(scan(write(tmp_path / "s.jsonl", *lines)))
     assert found == [str(folder.path / name) for name in names]
+
+
+def test_a_redirection_or_a_comment_names_no_folder_or_file():
+    assert files_shown("cd /a 2>/dev/null; cat b.md # c.md", "/") == ["/a/b.md"]
