@@ -23,6 +23,7 @@ class Calls:
     session: str = ""
     client_dollars: float | None = None
     quarter: int = 0  # of the latest line that had a time
+    damaged: int = 0  # lines left out, since a token count in them is no whole number
 
     def awaited(self) -> tuple[bytes, ...]:
         return ()
@@ -39,6 +40,9 @@ class Calls:
     def _add_call(self, line: Line, message: Line) -> None:
         usage = mapping(message.get("usage"))
         counts = _counts(usage)
+        if counts is None:
+            self.damaged += 1
+            return
         if not any(counts):  # as in the line that stands for an API error
             return
         self.session = self.session or string(line.get("sessionId"))
@@ -77,7 +81,8 @@ def day_of(quarter: int) -> date | None:
         return None
 
 
-def _counts(usage: Line) -> tuple[int, int, int, int, int]:
+def _counts(usage: Line) -> tuple[int, int, int, int, int] | None:
+    """A count that is absent or null is 0. Any other that is no count spoils the line."""
     split = mapping(usage.get("cache_creation"))
     given = (
         usage.get("input_tokens"),
@@ -87,7 +92,9 @@ def _counts(usage: Line) -> tuple[int, int, int, int, int]:
         usage.get("cache_read_input_tokens"),
         usage.get("output_tokens"),
     )
-    fresh, written, short, long, read, output = [
-        each if type(each) is int and 0 <= each < _MOST_TOKENS else 0 for each in given
-    ]
+    counts = [0 if each is None else each for each in given]
+    for each in counts:
+        if type(each) is not int or not 0 <= each < _MOST_TOKENS:
+            return None
+    fresh, written, short, long, read, output = counts
     return fresh, max(short, written - long), long, read, output

@@ -66,6 +66,8 @@ def scan(path: Path, earlier: Scan | None = None, deadline: float = inf) -> Scan
     if earlier is None or _seam(path, earlier.end) != earlier.seam:
         earlier = Scan()
     tallies = [earlier.tally(kind) for kind in TALLIES]
+    calls = next(tally for tally in tallies if isinstance(tally, Calls))
+    unparsed = earlier.damaged - calls.damaged
     lines = Lines(path, _Sieve(tallies).wants, earlier.end)
     unknown, is_whole = earlier.unknown, True
     for line in lines:
@@ -80,7 +82,7 @@ def scan(path: Path, earlier: Scan | None = None, deadline: float = inf) -> Scan
     return Scan(
         end=lines.end,
         seam=_seam(path, lines.end),
-        damaged=earlier.damaged + lines.skipped - lines.is_unfinished,
+        damaged=unparsed + lines.skipped - lines.is_unfinished + calls.damaged,
         unknown=unknown,
         is_unfinished=lines.is_unfinished,
         is_whole=is_whole,

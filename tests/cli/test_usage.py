@@ -111,7 +111,18 @@ def test_bad_input_is_skipped_and_counted(home, memkit):
     file.with_name("wide.jsonl").write_text("{}", "utf-16")
     ran = memkit("usage", "--json")
     assert counts(ran) == [0, 0, 0, 1]
-    assert list(ran.json["skipped"].values()) == [3, 2, 1, 1]
+    assert list(ran.json["skipped"].values()) == [4, 2, 1, 1]
+
+
+@pytest.mark.parametrize("bad", ["9", 1.5, True, -1, [], 10**15])
+def test_a_line_with_a_count_that_is_no_whole_number_is_skipped_once(home, memkit, bad):
+    lines = [turn("a", fresh=None, out=1), turn("b", fresh=bad, out=10)]
+    session(home, *lines)
+    memkit("usage")
+    session(home, *lines, turn("c", out=100))
+    ran = memkit("usage", "--json")
+    assert counts(ran) == [0, 0, 0, 101]
+    assert ran.json["skipped"]["damaged_lines"] == 1
 
 
 def test_a_transcript_read_as_it_grows_adds_up_like_one_read_whole(home, memkit):
