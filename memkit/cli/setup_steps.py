@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from memkit.setup.scope import Scope
     from memkit.store.runner import Outcome
 
+_LAST_REASON_COLUMN = 48
+
 User = Annotated[bool, typer.Option("--user", help="For all your projects, not only this one.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 Only = Annotated[
@@ -85,15 +87,9 @@ def _plan_lines(scope: "Scope", outcome: "Outcome[Setup]") -> list[str]:
     if scope.project:
         lines = [f"Project: {scope.project}", f"Folder:  {scope.location.root}"]
     files = [change for change in outcome.plan if change.path != scope.record]
-    width = max((len(scope.shown(change.path)) for change in files), default=0)
-    for change in files:
-        start = f"  {change.action} {scope.shown(change.path):{min(width, 34)}}  "
-        lines += textwrap.wrap(
-            change.reason,
-            max(80, len(start) + 20),
-            initial_indent=start,
-            subsequent_indent=" " * len(start),
-        )
+    lines += _columns(
+        [(f"  {each.action} {scope.shown(each.path)}  ", each.reason) for each in files]
+    )
     lines += [f"Option on: --{name}" for name in outcome.value.options]
     lines += [f"Option off: --{name}" for name in outcome.value.turned_off]
     for notice in outcome.value.notices:
@@ -104,6 +100,19 @@ def _plan_lines(scope: "Scope", outcome: "Outcome[Setup]") -> list[str]:
             break_long_words=False,
             break_on_hyphens=False,
         )
+    return lines
+
+
+def _columns(rows: list[tuple[str, str]]) -> list[str]:
+    """Every reason starts in one column. A path too long for that gets a line of its own."""
+    fitting = [len(start) for start, _ in rows if len(start) <= _LAST_REASON_COLUMN]
+    column = max(fitting, default=_LAST_REASON_COLUMN)
+    indent, lines = " " * column, []
+    for start, reason in rows:
+        if len(start) > column:
+            lines.append(start.rstrip())
+        first = indent if len(start) > column else start.ljust(column)
+        lines += textwrap.wrap(reason, 80, initial_indent=first, subsequent_indent=indent)
     return lines
 
 

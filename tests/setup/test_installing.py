@@ -185,3 +185,12 @@ def test_shards_are_named_once(init, memory):
     memory.write("MEMORY-ovens.md", "- [Oven](oven.md)\n")
     assert "MEMORY-ovens.md" in init()
     assert init() == ""
+
+
+def test_the_plans_reasons_line_up_whatever_a_paths_length(memkit):
+    long = "a-folder-with-a-name-that-is-too-long-for-the-column/AGENTS.md"
+    lines = memkit("init", "--yes", "--into", long).out.splitlines()
+    reasons = ("the consolidate skill", "the wrap-up skill", "the agent's instructions")
+    columns = [line.index(each) for line in lines for each in reasons if each in line]
+    assert columns == [columns[0]] * 3
+    assert f"  create {long}" in lines
