@@ -1,15 +1,17 @@
 """The files and the install record as they will be, while the parts plan."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from memkit.model import yaml_edit
 from memkit.model.markers import newline_of
 from memkit.model.plan import Change, Plan
 from memkit.model.text import decode, encode
 from memkit.setup.scope import Scope
-from memkit.store.install_record import parsed_record, record_bytes
+from memkit.store.install_record import all_records, parsed_record, record_bytes
+from memkit.store.policy_files import config_file
 from memkit.store.targets import current_bytes
 from memkit.system import git
 from memkit.system.files import PRIVATE_FILE, missing_folders
@@ -68,10 +70,27 @@ class Draft:
         was_last = self.text(path).startswith(text)
         if _forget(self.record.unended, path) and was_last:
             text = text.removesuffix(newline_of(text))
-        if _forget(self.record.made_files, path) and not text.strip():
+        if str(path) in self.record.made_files and not text.strip():
             self.write(path, None, reason)
         else:
             self.write_text(path, text, reason)
+
+    def depth_to_keep(self, path: Path, keys: Sequence[str]) -> int:
+        """How many of these YAML keys stay when the last one is taken back. Ask before writing."""
+        if path == config_file(self.scope.location.machine):
+            self._share_ownership(path)
+        if str(path) in self.record.made_files:
+            return 0
+        return yaml_edit.depth_present(self.text(path), keys)
+
+    def _share_ownership(self, path: Path) -> None:
+        """Another install may have made the file. Whichever leaves it last removes it."""
+        for other in all_records(self.scope.location.machine):
+            if str(path) in other.made_files:
+                _note(self.record.made_files, path)
+                for folder in path.parents:
+                    if str(folder) in other.made_folders:
+                        _note(self.record.made_folders, folder)
 
     def is_shared(self, path: Path) -> bool:
         """Whether git tracks this file of the project."""

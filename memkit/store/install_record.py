@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -51,6 +52,15 @@ def parsed_record(data: bytes | None, file: Path) -> InstallRecord:
         )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return InstallRecord()
+
+
+def all_records(machine: Machine) -> list[InstallRecord]:
+    """Those of every project and the user's, as far as this release can read them."""
+    records = []
+    for file in record_file(machine, None).parent.glob("*.json"):
+        with suppress(OSError, NewerFormat):
+            records.append(parsed_record(file.read_bytes(), file))
+    return records
 
 
 def record_bytes(record: InstallRecord, project: Path | None) -> bytes | None:

@@ -46,3 +46,32 @@ def test_a_pattern_that_could_match_nothing_is_refused(memkit, project, pattern)
     ran = memkit("init", "--yes", "--protect", pattern)
     assert (ran.code, "--protect has" in ran.err) == (2, True)
     assert list(project.path.iterdir()) == []
+
+
+def test_a_config_that_two_parts_wrote_goes_with_them(init, memkit, project, home):
+    project.write("handoffs/2030-01-01-oven.md", "# Oven\n")
+    init("--protect", ".env")
+    assert "handoffs" in (home / ".config/memkit/config.yaml").read_text(encoding="utf-8")
+    assert memkit("uninstall", "--yes").code == 0
+    assert not (home / ".config/memkit").exists()
+
+
+@pytest.mark.parametrize("before", [None, ""])
+@pytest.mark.parametrize("second", [(), ("--user",)])
+def test_the_last_install_to_leave_removes_a_config_that_init_made(
+    init, memkit, project, home, monkeypatch, second, before
+):
+    config, other = home / ".config/memkit/config.yaml", home / "other"
+    other.mkdir()
+    if before is not None:
+        config.parent.mkdir(parents=True)
+        config.write_text(before, encoding="utf-8")
+    init("--protect", ".env")
+    monkeypatch.chdir(other)
+    init("--protect", "*.pem", *second)
+    monkeypatch.chdir(project.path)
+    assert memkit("uninstall", "--yes").code == 0
+    assert "*.pem" in config.read_text(encoding="utf-8")
+    monkeypatch.chdir(other)
+    assert memkit("uninstall", "--yes", *second).code == 0
+    assert config.exists() == (before is not None)

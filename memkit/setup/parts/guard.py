@@ -90,7 +90,7 @@ def _write_config(draft: Draft, patterns: list[str]) -> None:
     """Not memkit.yaml, which the agent may edit without asking."""
     file, keys = config_file(draft.scope.location.machine), _config_keys(draft)
     text = draft.ended_text(file) if patterns else draft.text(file)
-    depth = draft.record.of("guard").setdefault("depth", str(yaml_edit.depth_present(text, keys)))
+    depth = draft.record.of("guard").setdefault("depth", str(draft.depth_to_keep(file, keys)))
     text = yaml_edit.without_key(text, keys, keep=int(depth))
     if patterns:
         draft.write_text(file, yaml_edit.with_key(text, keys, patterns), "protected patterns")

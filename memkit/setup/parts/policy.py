@@ -63,7 +63,7 @@ def _set(draft: Draft, key: str, value: str, *, in_config: bool = False) -> None
         file, keys = config_file(location.machine), ["folders", str(location.root), *keys]
     text = draft.ended_text(file)
     try:
-        present = yaml_edit.depth_present(text, keys)
+        present = draft.depth_to_keep(file, keys)
         draft.write_text(file, yaml_edit.with_key(text, keys, value), "your handoff settings")
     except MemkitError as error:
         shown = draft.scope.shown(file)
