@@ -1,6 +1,7 @@
 """The other commands that read the whole folder: `consolidate`, `graph` and the MCP server."""
 
 import sys
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.figures import Figure, Section, section, under
@@ -9,13 +10,14 @@ from benchmarks.search import QUERIES
 from benchmarks.workspace import MEMKIT, Costs, Workspace, memkit
 
 _MAX_MEGABYTES = 500
+_CALLS = 10
 _CLIENT = Path(__file__).with_name("mcp_client.py")
 
 
 def run(workspace: Workspace) -> Section:
     figures = []
     for scale in workspace.usual_scales:
-        costs = workspace.on_folder(scale, _one_round)
+        costs = workspace.on_folder(scale, _one_round, once_from=10)
         for case, cost in costs.items():
             goals = under(_MAX_MEGABYTES, cost) if case == "consolidate" else {}
             figures.append(Figure(case, cost, costs["floor"], scale, goals))
@@ -31,10 +33,6 @@ def _one_round(folder: Path, home: Path) -> Costs:
     costs = {"consolidate": memkit(home, "consolidate", "--json", "--dir", folder)}
     costs["graph"] = memkit(home, "graph", "--dir", folder)
     memkit(home, "search", QUERIES[0], "--dir", folder)  # builds the index
-    idle, busy = session(), session(*QUERIES)
-    costs["MCP recall"] = Cost(
-        (busy.cpu_seconds - idle.cpu_seconds) / len(QUERIES),
-        (busy.wall_seconds - idle.wall_seconds) / len(QUERIES),
-        busy.peak_megabytes,
-    )
+    costs["MCP server, no call"] = session()
+    costs[f"MCP server, {_CALLS} recalls"] = session(*islice(cycle(QUERIES), _CALLS))
     return costs

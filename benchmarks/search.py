@@ -16,7 +16,7 @@ _TARGETS = {"first index": 2, "search": 3}
 def run(workspace: Workspace) -> Section:
     figures = []
     for scale in workspace.scales:
-        costs = workspace.on_folder(scale, partial(_one_round, peer("qmd", scale)))
+        costs = workspace.on_folder(scale, partial(_one_round, peer("qmd", scale)), once_from=10)
         for case, cost in costs.items():
             times = _TARGETS.get(case, 0) if scale == 1 else 1
             qmd = costs.get(f"qmd {case}") if case in _TARGETS else None

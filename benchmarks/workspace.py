@@ -60,7 +60,9 @@ class Workspace:
         with tempfile.TemporaryDirectory(dir=self.root) as place:
             yield Path(place)
 
-    def on_folder(self, scale: float, one_round: Callable[[Path, Path], Costs]) -> Costs:
+    def on_folder(
+        self, scale: float, one_round: Callable[[Path, Path], Costs], *, once_from: float = HUGE
+    ) -> Costs:
         """`one_round` gets the folder as generated, and a HOME that memkit has never seen."""
 
         def fresh() -> Costs:
@@ -68,7 +70,7 @@ class Workspace:
                 floor(folder, home)  # unmeasured, to bring the files back into the page cache
                 return {"floor": floor(folder, home), **one_round(folder, home)}
 
-        return rounds(1 if scale >= HUGE else self.runs, fresh)
+        return rounds(1 if scale >= once_from else self.runs, fresh)
 
 
 def rounds(count: int, one_round: Callable[[], Costs]) -> Costs:
