@@ -42,6 +42,13 @@ def chosen_location(
         raise MemkitError(f"{error}\nFor the notes in the current folder, add: --dir .") from None
 
 
+def is_named(option: Path | None) -> bool:
+    """Whether --dir or MEMKIT_DIR names the folder, which then has to exist."""
+    from memkit.system.machine import this_machine
+
+    return bool(option or this_machine().env.get("MEMKIT_DIR"))
+
+
 def looks_like_notes(folder: Path) -> bool:
     """Mostly Markdown, which a project with a README is not."""
     try:

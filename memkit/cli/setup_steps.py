@@ -36,7 +36,7 @@ def chosen_scope(directory: Path | None, for_user: bool) -> "Scope":
     from memkit.system.machine import this_machine
 
     machine = this_machine()
-    if directory:
+    if options.is_named(directory):
         require_folder(machine, choose(machine, directory))
     location = locate(machine, directory, must_exist=False)
     options.warn_of_ignored(location)

@@ -52,7 +52,9 @@ def adopt(
     from memkit.api.stores.adopting import adopt_store
     from memkit.cli.stores_report import adopt_report
 
-    location = options.chosen_location(dir or context.obj[0], must_exist=False)
+    named = dir or context.obj[0]
+    # The client's own folder may be new. One that the user named and is missing is a slip.
+    location = options.chosen_location(named, must_exist=options.is_named(named))
     options.warn_of_ignored(location)
     outcome = adopt_store(location, path, dry_run=dry_run)
     finish(adopt_report(location, outcome), json or context.obj[1])

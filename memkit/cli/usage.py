@@ -57,7 +57,7 @@ def usage(
         raise MemkitError("--csv and --json are two formats; choose one")
     if memory and (all_projects or by):
         raise MemkitError("--memory is about one folder, and takes neither --all-projects nor --by")
-    location = options.chosen_location(directory, must_exist=memory or directory is not None)
+    location = options.chosen_location(directory, must_exist=memory or options.is_named(directory))
     options.warn_of_ignored(location)
     start = _start(location.machine.today, days, since)
     if memory:
