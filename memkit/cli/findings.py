@@ -1,6 +1,7 @@
 """Findings as text and as JSON, for every command that has them."""
 
 import shutil
+import sys
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
@@ -51,7 +52,7 @@ def exit_code(findings: Sequence[Finding], strict: bool) -> int:
 def wrapped(line: str) -> list[str]:
     """Wrapped for a terminal. In a pipe each stays one line, for grep."""
     width = shutil.get_terminal_size((0, 0)).columns
-    if width < 40:
+    if width < 40 or not sys.stdout.isatty():
         return [line]
     return textwrap.wrap(
         line, width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False

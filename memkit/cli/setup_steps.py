@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn, TextIO
 import typer
 
 from memkit.cli import changes, options
+from memkit.cli.findings import wrapped
 from memkit.cli.output import Report, finish, printable
 from memkit.model.errors import MemkitError
 
@@ -93,13 +94,7 @@ def _plan_lines(scope: "Scope", outcome: "Outcome[Setup]") -> list[str]:
     lines += [f"Option on: --{name}" for name in outcome.value.options]
     lines += [f"Option off: --{name}" for name in outcome.value.turned_off]
     for notice in outcome.value.notices:
-        lines += textwrap.wrap(
-            f"notice: {notice}",
-            80,
-            subsequent_indent="  ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+        lines += wrapped(f"notice: {notice}")
     return lines
 
 

@@ -130,6 +130,8 @@ class Client:
             "ANTHROPIC_API_KEY": "dummy-key",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
+            # Or on a busy machine the first request leaves before a server has listed its tools.
+            "MCP_CONNECTION_NONBLOCKING": "false",
         }
 
 

@@ -241,7 +241,9 @@ def test_check_fails_only_while_out_of_date(memkit, folder):
     bakery(folder)
     ran = memkit("index", folder, "--check")
     assert ran.code == 1
-    assert ran.out.endswith("Out of date: INDEX.md, MEMORY.md\n  fix: memkit index\n")
+    assert ran.out.endswith(
+        f"Out of date: INDEX.md, MEMORY.md\n  fix: memkit index --dir {folder.path}\n"
+    )
     indexed(memkit, folder)
     assert (memkit("index", folder, "--check").code, findings(memkit, folder)) == (0, [])
 
