@@ -32,8 +32,9 @@ class Opened:
     pending: dict[str, tuple[int, list[str], bool]] = field(default_factory=dict)
     quarters: set[int] = field(default_factory=set)  # in which the model was at work
 
-    def awaited(self) -> list[bytes]:
-        return [call.encode("utf-8", "replace") for call in self.pending]
+    def awaits(self, raw: bytes) -> bool:
+        pending = self.pending
+        return bool(pending) and any(call.encode("utf-8", "replace") in raw for call in pending)
 
     def add(self, line: Line) -> None:
         kind = line.get("type")

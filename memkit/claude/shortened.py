@@ -9,8 +9,8 @@ from memkit.model.shortened import OPENING, ORIGINAL, read_first_line
 
 # Of Bash output over this size the client sends only a preview.
 BASH_LIMIT, BASH_PREVIEW = 30_000, 2_000
-_AWAITED = (OPENING.encode(),)
-_PLACES = ("file_path", "path", "command")
+_AWAITED = OPENING.encode()
+_HEAD_BYTES = 1500  # the client writes one result a line, after a few short fields
 
 
 @dataclass
@@ -19,8 +19,8 @@ class Shortenings:
     outputs: dict[str, tuple[int, str, int, int]] = field(default_factory=dict)
     reread: dict[str, list[str]] = field(default_factory=dict)  # by tool call: originals' names
 
-    def awaited(self) -> tuple[bytes, ...]:
-        return _AWAITED
+    def awaits(self, raw: bytes) -> bool:
+        return raw.find(_AWAITED, 0, _HEAD_BYTES) >= 0
 
     def add(self, line: Line) -> None:
         if line.get("type") not in ("assistant", "user"):
@@ -36,6 +36,6 @@ class Shortenings:
 
     def _called(self, block: Line) -> None:
         given = mapping(block.get("input"))
-        places = " ".join(string(given.get(key)) for key in _PLACES)
-        if ".memkit" in places and (names := re.findall(ORIGINAL, places)):
+        place = string(given.get("file_path") or given.get("path") or given.get("command"))
+        if ".memkit" in place and (names := re.findall(ORIGINAL, place)):
             self.reread[string(block.get("id"))] = names

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from sys import intern
 
 from memkit.claude.transcripts import Line, mapping, string
@@ -25,8 +25,8 @@ class Calls:
     quarter: int = 0  # of the latest line that had a time
     damaged: int = 0  # lines left out, since a token count in them is no whole number
 
-    def awaited(self) -> tuple[bytes, ...]:
-        return ()
+    def awaits(self, raw: bytes) -> bool:
+        return False
 
     def add(self, line: Line) -> None:
         kind = line.get("type")
@@ -66,9 +66,16 @@ def largest(first: Call, second: Call) -> Call:
 
 
 def quarter_of(line: Line) -> int:
+    stamp = string(line.get("timestamp"))
+    # Without its seconds, the client's own form is the same for many lines.
+    return _quarter(f"{stamp[:16]}Z" if len(stamp) == 24 and stamp[-1] == "Z" else stamp)
+
+
+@lru_cache(maxsize=64)
+def _quarter(stamp: str) -> int:
     try:
-        return int(datetime.fromisoformat(line["timestamp"]).timestamp()) // _QUARTER_SECONDS
-    except (KeyError, TypeError, ValueError, OverflowError, OSError):
+        return int(datetime.fromisoformat(stamp).timestamp()) // _QUARTER_SECONDS
+    except (ValueError, OverflowError, OSError):
         return 0
 
 

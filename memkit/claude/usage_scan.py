@@ -7,7 +7,6 @@ import marshal
 import re
 import time
 import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -24,8 +23,8 @@ class Tally(Protocol):
 
     def add(self, line: Line) -> None: ...
 
-    def awaited(self) -> Iterable[bytes]:
-        """A `user` line, being most of the bytes, is parsed only if it holds one of these."""
+    def awaits(self, raw: bytes) -> bool:
+        """A `user` line, being most of the bytes, is parsed only if some tally awaits it."""
 
 
 TALLIES: tuple[type[Tally], ...] = (Calls, Opened, Shortenings)
@@ -98,8 +97,7 @@ class _Sieve:
         found = _OWN_TYPE.match(raw)
         if not found or found[1].decode() not in _WITHOUT_CALLS or not raw.endswith(b"}\n"):
             return True
-        marks = [mark for tally in self.tallies for mark in tally.awaited()]
-        return bool(marks) and any(mark in raw for mark in marks)
+        return any(tally.awaits(raw) for tally in self.tallies)
 
 
 def _seam(path: Path, end: int) -> int:

@@ -2,13 +2,38 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, dataclass_transform
 
 Words = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Router:
+@dataclass_transform(frozen_default=True)
+class _Section:
+    """Each subclass is a frozen dataclass that shares these methods.
+
+    Generating them for every section was a tenth of the time that a hook or a search takes.
+    """
+
+    def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__name__  # or `dataclass` works one out from the signature
+        dataclass(cls, eq=False, repr=False)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in vars(self):
+            raise AttributeError(f"{name} is frozen")
+        vars(self)[name] = value
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+
+class Router(_Section):
     max_lines: int
     max_units: int
     act_percent: int
@@ -17,16 +42,14 @@ class Router:
     header_lines: int
 
 
-@dataclass(frozen=True)
-class Active:
+class Active(_Section):
     headings: Words
     not_headings: Words
     target: int
     kept: int
 
 
-@dataclass(frozen=True)
-class Decay:
+class Decay(_Section):
     idle_days: int
     archive_days: int
     verify_days: int
@@ -36,8 +59,7 @@ class Decay:
         return age_days is None or age_days > self.verify_days
 
 
-@dataclass(frozen=True)
-class Entries:
+class Entries(_Section):
     pinned_sections: Words
     standing_sections: Words
     standing_types: Words
@@ -46,8 +68,7 @@ class Entries:
     correction_words: Words
 
 
-@dataclass(frozen=True)
-class ShardRule:
+class ShardRule(_Section):
     name: str
     file: str = ""
     when: str = ""
@@ -57,8 +78,7 @@ class ShardRule:
     headings: Words = ()
 
 
-@dataclass(frozen=True)
-class Shards:
+class Shards(_Section):
     max_count: int
     max_units: int
     heading_entries: int
@@ -66,8 +86,7 @@ class Shards:
     archives: Words
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(_Section):
     title: str
     separator: str
     field_separator: str
@@ -77,8 +96,7 @@ class Index:
     page_units: int
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(_Section):
     ignore: Words
     retired_statuses: Words
     required_keys: Words
@@ -86,34 +104,29 @@ class Notes:
     max_bytes: int
 
 
-@dataclass(frozen=True)
-class Handoffs:
+class Handoffs(_Section):
     dir: str
     notes_label: str
     wiki_label: str
     finished_statuses: Words
 
 
-@dataclass(frozen=True)
-class Checkpoints:
+class Checkpoints(_Section):
     conclusions: int
     digest_units: int
     max_count: int
     max_days: int
 
 
-@dataclass(frozen=True)
-class Consolidate:
+class Consolidate(_Section):
     unverified_days: int
 
 
-@dataclass(frozen=True)
-class Instructions:
+class Instructions(_Section):
     dead_days: int
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(_Section):
     max_lines: int
     section_tokens: int
     small_bytes: int
@@ -121,8 +134,7 @@ class Context:
     occasional_headings: Words
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(_Section):
     path: str  # absolute once the policy is loaded
     name: str = ""
     kind: Literal["wiki", "rule", "person", "file"] = "wiki"
@@ -130,8 +142,7 @@ class Source:
     exclude: Words = ()
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(_Section):
     max_file_bytes: int
     skip: Words
     pointers: int
@@ -143,8 +154,7 @@ class Search:
     qdrant_key_env: str
 
 
-@dataclass(frozen=True)
-class Compress:
+class Compress(_Section):
     threshold_chars: int
     target_chars: int
     head_lines: int
@@ -161,8 +171,7 @@ class Compress:
     model_seconds: int
 
 
-@dataclass(frozen=True)
-class Links:
+class Links(_Section):
     tickets: Words
     people: Words
     wiki: Words
@@ -170,8 +179,7 @@ class Links:
     files: Words
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(_Section):
     drift: str
     consolidate: str
     tidy: str
@@ -179,34 +187,29 @@ class Schedule:
     failure_command: str
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(_Section):
     protect: Words
 
 
-@dataclass(frozen=True)
-class Losses:
+class Losses(_Section):
     max_days: int
     max_bytes: int
 
 
-@dataclass(frozen=True)
-class Journal:
+class Journal(_Section):
     max_plans: int
     max_days: int
     max_bytes: int
 
 
-@dataclass(frozen=True)
-class UsageLimits:
+class UsageLimits(_Section):
     cache_break_percent: int
     long_context_tokens: int
     long_context_turns: int
     read_days: int
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(_Section):
     router: Router
     active: Active
     decay: Decay

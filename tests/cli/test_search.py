@@ -59,7 +59,9 @@ def test_a_plain_call_gives_typers_answer_without_importing_it(folder, memkit):
     assert "typer" not in done.stderr
 
 
-@pytest.mark.parametrize("line", ["", "-", "x -h", "x --limit -1", "x --type", "x --json=1", "-- x"])
+@pytest.mark.parametrize(
+    "line", ["", "-", "x -h", "x --limit -1", "x --type", "x --json=1", "-- x"]
+)
 def test_anything_unusual_is_left_to_typer(line):
     assert plain_request(line.split()) is None
 
