@@ -10,14 +10,17 @@ from urllib.parse import unquote
 from memkit.api.searching import Search, open_search
 from memkit.model.text import decode, shorten
 from memkit.recall.hits import Filters, Hit
-from memkit.recall.index import Index
+from memkit.recall.index import Index, index_file
 from memkit.recall.pointers import Judge
 from memkit.recall.terms import folded
 from memkit.store.location import Location
 from memkit.system.appending import append
+from memkit.system.files import write_atomically
 
 _CANDIDATES, _MOST_PASSAGES, _PROMPT_CHARS = 8, 40, 2_000
 _SEPARATORS = re.compile(r"[-_ \\]")
+_LOCK_SECONDS = 0.2
+_TOO_SLOW = "too-slow-for-session-start"
 _KEPT_SECONDS = 30 * 24 * 3600  # as long as the client can resume a session
 
 
@@ -64,8 +67,22 @@ def prepare(location: Location) -> None:
         with suppress(FileNotFoundError):
             if location.machine.now.timestamp() - record.stat().st_mtime > _KEPT_SECONDS:
                 record.unlink()
-    with open_search(location):
-        pass
+    if not _was_too_slow(location):
+        with open_search(location, wait=_LOCK_SECONDS):
+            pass
+
+
+def stop_preparing(location: Location) -> None:
+    """Until a command has refreshed the index. An unfinished refresh keeps none of its work."""
+    write_atomically(location.cache_dir / _TOO_SLOW, b"", sync=False)
+
+
+def _was_too_slow(location: Location) -> bool:
+    try:
+        stopped = (location.cache_dir / _TOO_SLOW).stat().st_mtime_ns
+        return stopped >= index_file(location).stat().st_mtime_ns
+    except OSError:
+        return False
 
 
 def _passages(search: Search, hit: Hit) -> list[str]:

@@ -25,10 +25,14 @@ _Value = TypeVar("_Value")
 
 @contextmanager
 def open_search(
-    location: Location, *, refresh: bool = True, progress: "Progress | None" = None
+    location: Location,
+    *,
+    refresh: bool = True,
+    progress: "Progress | None" = None,
+    wait: float = _WAIT_SECONDS,
 ) -> Iterator["Search"]:
     """Without `refresh` nothing is written or waited for, and the index may be `cold`."""
-    search = Search(location, refresh, progress)
+    search = Search(location, refresh, progress, wait)
     with closing(search), ExitStack() as opened:
         if refresh and location.policy.search.semantic:  # a hook cannot wait for a model
             from memkit.recall.semantic_score import SemanticScore
@@ -41,14 +45,16 @@ def open_search(
 class Search:
     """For use in the thread that opened it."""
 
-    def __init__(self, location: Location, refresh: bool, progress: "Progress | None") -> None:
+    def __init__(
+        self, location: Location, refresh: bool, progress: "Progress | None", wait: float
+    ) -> None:
         self.location = location
         self.cold = False  # no index could be read just now, so nothing is found
         self.refreshed: Refreshed | None = None
         self.notices: tuple[str, ...] = ()
         # Set this to rank by something more than words. It is called once for each query.
         self.second_score: Callable[[str], SecondScore] | None = None
-        self._may_write, self._progress = refresh, progress
+        self._may_write, self._progress, self._wait = refresh, progress, wait
         self._file = index_file(location)
         self._inode = 0
         self._index: Index | None = None
@@ -118,12 +124,12 @@ class Search:
             self._inode = self._file.stat().st_ino
         except OSError as error:
             raise sqlite3.OperationalError(error.strerror) from error
-        return _connected(self._file.as_uri(), _WAIT_SECONDS)
+        return _connected(self._file.as_uri(), self._wait)
 
     def _recover(self, error: Exception) -> None:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise MemkitError(
-                f"another memkit command is still indexing after {_WAIT_SECONDS} s; "
+                f"another memkit command is still indexing after {self._wait:g} s; "
                 "try again when it has finished"
             ) from error
         self.close()

@@ -23,6 +23,11 @@ def set_deadline(seconds: float) -> None:
         signal.setitimer(signal.ITIMER_REAL, seconds, _GRACE_SECONDS)
 
 
+def shorten_deadline(seconds: float) -> None:
+    if hasattr(signal, "getitimer") and signal.getitimer(signal.ITIMER_REAL)[0] > seconds:
+        set_deadline(seconds)
+
+
 class Boundary:
     """`with boundary:` logs whatever its block raises, and goes on after the block."""
 

@@ -1,15 +1,18 @@
 """SessionStart: inject the checkpoint after a compaction, and see that the router loads."""
 
+from memkit.hooks.boundary import OutOfTime, shorten_deadline
 from memkit.hooks.command_path import offer_command
 from memkit.hooks.event import Event, Reply
 from memkit.hooks.folder import located
 from memkit.hooks.router import look_after_router
 from memkit.hooks.user_prompt_submit import wants_pointers
+from memkit.model.errors import MemkitError
 from memkit.model.text import units
 from memkit.store.location import Location
 
 # Past this, the client gives the model only the first 2,000.
 _MAX_UNITS = 10_000
+_INDEXING_SECONDS = 5
 
 
 def handle(event: Event) -> Reply | None:
@@ -25,15 +28,26 @@ def handle(event: Event) -> Reply | None:
             notice = look_after_router(event, location)
         with event.boundary:  # last, since a first index may use up the hook's time
             if wants_pointers(event):
-                from memkit.api.pointing import prepare
-
-                prepare(location)
+                _prepare_pointers(location)
     both = "\n\n".join(filter(None, (checkpoint, notice)))
     if not both:
         return None
     context = both if units(both) <= _MAX_UNITS else checkpoint
     output = {"hookEventName": event.name, "additionalContext": context}
     return {"hookSpecificOutput": output, **({"systemMessage": notice} if notice else {})}
+
+
+def _prepare_pointers(location: Location) -> None:
+    from memkit.api.pointing import prepare, stop_preparing
+
+    shorten_deadline(_INDEXING_SECONDS)
+    try:
+        prepare(location)
+    except OutOfTime:
+        stop_preparing(location)
+        raise MemkitError(
+            "the search index takes too long to refresh at session start; run `memkit sources sync`"
+        ) from None
 
 
 def _injection(event: Event, location: Location) -> str:

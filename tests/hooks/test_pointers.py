@@ -1,7 +1,12 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from memkit.api import pointing
+from memkit.recall.index import index_file
+from memkit.store.locate import locate
 from memkit.system.machine import this_machine
 
 PROMPT = "why does the oven timer keep drifting?"
@@ -63,3 +68,22 @@ def test_no_pointer_follows_a_weak_match_or_the_option_turned_off(ask, memkit):
     assert ask(f"<task-notification>{PROMPT}", start=False) == []
     memkit("init", "--yes", "--no-pointers")
     assert ask(start=False) == []
+
+
+def test_session_start_does_not_wait_for_a_locked_index(ask, hook, logged):
+    ask()
+    with closing(sqlite3.connect(index_file(locate(this_machine())))) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert hook("SessionStart", source="startup") is None
+    (message,) = logged()
+    assert "still indexing after 0.2 s" in message
+
+
+def test_an_index_that_was_too_slow_waits_for_a_command(ask, memory, memkit):
+    ask()
+    pointing.stop_preparing(locate(this_machine()))
+    memory.note("second", description="The oven timer drifts")
+    assert len(ask(session_id="s2")) == 1
+    memkit("sources", "sync")
+    memory.note("third", description="The oven timer drifts")
+    assert len(ask(session_id="s3")) == 3
