@@ -165,8 +165,9 @@ class Search:
             return
         from memkit.api.guarding import masker, protected_files
         from memkit.recall.refresh import Secrets, refresh
-        from memkit.store.policy_files import config_file
+        from memkit.store.policy_files import config_file, keep_defaults
 
+        keep_defaults(self.location.machine.cache_dir)
         watched = [str(config_file(self.location.machine)), *protected_files(self.location)]
         stamps = {file: stamp(file) for file in watched}  # first, so an edit meanwhile is seen
         secrets = Secrets(masker(self.location), stamps)

@@ -10,7 +10,7 @@ from pathlib import Path
 from memkit.claude import settings
 from memkit.model.errors import MemkitError
 from memkit.model.policy_layers import nearest
-from memkit.model.policy_yaml import Node
+from memkit.model.policy_node import Node
 from memkit.model.text import decode
 from memkit.store.policy_files import expanded, read_document
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memkit.cost.spend import WEIGHTS, Kinds
 from memkit.model.policy_layers import nearest
-from memkit.model.policy_yaml import Node
+from memkit.model.policy_node import Node
 from memkit.store.policy_files import read_document
 from memkit.system.bundled import bundled
 from memkit.system.machine import Machine

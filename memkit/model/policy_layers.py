@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 from memkit.model import policy_limits, policy_trust
 from memkit.model.findings import Finding
 from memkit.model.policy import Policy
+from memkit.model.policy_node import Node
 from memkit.model.policy_trust import Author
-from memkit.model.policy_yaml import Node
 
 Key = tuple[str, ...]
 # Mappings whose keys are fixed by the defaults.

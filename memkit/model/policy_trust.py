@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from memkit.model.findings import Finding
-from memkit.model.policy_yaml import Node
+from memkit.model.policy_node import Node
 
 Author = Literal["default", "user", "folder"]
 

@@ -1,44 +1,17 @@
-"""A policy file's bytes as a tree of text that remembers its lines."""
+"""Parse a policy file's bytes into nodes."""
 
 import codecs
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import yaml
 
 from memkit.model.errors import MemkitError
+from memkit.model.policy_node import Node
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 # The base loader converts nothing, so `off` and `12:30` stay text.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-
-
-@dataclass(frozen=True)
-class Node:
-    file: str
-    line: int  # of the key, for the value of a key
-    value: "str | list[Node] | dict[str, Node] | None"
-
-    def error(self, message: str) -> MemkitError:
-        return MemkitError(f"{self.file}:{self.line}: {message}")
-
-    def mismatch(self, key: str, expected: str) -> MemkitError:
-        return self.error(f"{key} is {self._shown()}; expected {expected}")
-
-    def mapping(self, key: str) -> "dict[str, Node]":
-        if self.value is None:
-            return {}
-        if not isinstance(self.value, dict):
-            raise self.mismatch(key, "`key: value` lines")
-        return self.value
-
-    def _shown(self) -> str:
-        if isinstance(self.value, str):
-            return repr(self.value if len(self.value) <= 60 else f"{self.value[:60]}…")
-        if self.value is None:
-            return "empty"
-        return "a list" if isinstance(self.value, list) else "a mapping"
 
 
 def parse(data: bytes, file: str) -> Node:

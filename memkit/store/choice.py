@@ -9,7 +9,7 @@ from memkit.claude.projects import ClientFolder
 from memkit.model import policy_limits, policy_trust
 from memkit.model.errors import MemkitError
 from memkit.model.findings import Finding
-from memkit.model.policy_yaml import Node
+from memkit.model.policy_node import Node
 from memkit.store.location import is_within
 from memkit.store.policy_files import FOLDER_POLICY, expanded, read_document, split_key, user_layers
 from memkit.system import git

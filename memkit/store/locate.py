@@ -8,8 +8,8 @@ from memkit.claude import projects
 from memkit.model.findings import Finding
 from memkit.model.policy import Policy
 from memkit.model.policy_layers import Layer, merged
+from memkit.model.policy_node import Node
 from memkit.model.policy_trust import leads_outside
-from memkit.model.policy_yaml import Node
 from memkit.store import policy_files
 from memkit.store.choice import (
     Choice,
@@ -32,7 +32,8 @@ def locate(machine: Machine, named: Path | None = None, *, must_exist: bool = Tr
         require_folder(machine, choice)
     root = _real(choice.path)
     repository = own_repository(machine, root)
-    layers = [policy_files.default_layer(), *policy_files.user_layers(machine, root)]
+    defaults = policy_files.default_layer(machine.cache_dir)
+    layers = [defaults, *policy_files.user_layers(machine, root)]
     trusted = _trusted(choice, repository, layers)
     ignored = list(choice.ignored)
     for file in _policy_files(choice, repository):
@@ -93,7 +94,7 @@ def _folder_layer(machine: Machine, file: Path, trusted: tuple[Path, ...]) -> La
         return str(path) if is_within(path, trusted) else None
 
     document, _ = policy_files.split_key(policy_files.read_document(file), "folder")
-    return policy_files.folder_layer(document, place)
+    return policy_files.folder_layer(document, place, machine.cache_dir)
 
 
 def _handoffs(

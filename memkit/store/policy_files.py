@@ -1,19 +1,20 @@
 """Read the files that make up a folder's policy."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from memkit.model import policy_yaml
 from memkit.model.errors import MemkitError
-from memkit.model.policy_layers import Key, Layer, plain_key
-from memkit.model.policy_yaml import Node
+from memkit.model.policy_layers import Layer, plain_key
+from memkit.model.policy_node import Node
+from memkit.store import parsed_defaults
 from memkit.system.bundled import bundled
 from memkit.system.machine import Machine
 
 FOLDER_POLICY = "memkit.yaml"
+_DEFAULTS = "rules/policy.yaml"
 
 
 def config_file(machine: Machine) -> Path:
@@ -21,8 +22,16 @@ def config_file(machine: Machine) -> Path:
 
 
 @cache
-def default_layer() -> Layer:
-    return Layer("default", str).read(read_document(bundled("rules/policy.yaml")))
+def default_layer(cache_dir: Path | None = None) -> Layer:
+    file = bundled(_DEFAULTS)
+    kept = parsed_defaults.load(cache_dir, file) if cache_dir else None
+    return Layer("default", str).read(kept or read_document(file))
+
+
+def keep_defaults(cache_dir: Path) -> None:
+    """For a command that writes to the cache anyway: a dry run may not."""
+    if not parsed_defaults.load(cache_dir, file := bundled(_DEFAULTS)):
+        parsed_defaults.save(cache_dir, file, read_document(file))
 
 
 def user_layers(machine: Machine, root: Path) -> list[Layer]:
@@ -34,19 +43,22 @@ def user_layers(machine: Machine, root: Path) -> list[Layer]:
         return os.path.realpath(path) if path.is_absolute() else os.path.normpath(root / path)
 
     general, folders = split_key(read_document(config_file(machine)), "folders")
-    layers = [Layer("user", place, _default_keys()).read(general)]
+    keys = default_layer(machine.cache_dir).settings.keys()
+    layers = [Layer("user", place, keys).read(general)]
     for written, section in folders.mapping("folders").items():
         path = expanded(written, machine.home)
         if not path.is_absolute() or "\0" in written:
             raise section.error(f"folders has {written!r}; expected an absolute or ~/ path")
-        layer = Layer("user", place, _default_keys()).read(section)
+        layer = Layer("user", place, keys).read(section)
         if Path(os.path.realpath(path)) == root:
             layers.append(layer)
     return layers
 
 
-def folder_layer(document: Node, place: Callable[[str], str | None]) -> Layer:
-    return Layer("folder", place, _default_keys()).read(document)
+def folder_layer(
+    document: Node, place: Callable[[str], str | None], cache_dir: Path | None = None
+) -> Layer:
+    return Layer("folder", place, default_layer(cache_dir).settings.keys()).read(document)
 
 
 def read_document(file: Path) -> Node:
@@ -55,6 +67,8 @@ def read_document(file: Path) -> Node:
         return Node(str(file), 1, None)
     if not os.path.isfile(file):  # opening a pipe would wait for ever
         raise MemkitError(f"{file}: not a plain file; expected a policy in YAML")
+    from memkit.model import policy_yaml
+
     try:
         with file.open("rb") as stream:
             data = stream.read(policy_yaml.MAX_BYTES + 1)
@@ -75,7 +89,3 @@ def expanded(written: str, home: Path) -> Path:
     if written == "~" or written.startswith(("~/", "~\\")):
         return home / written[2:]
     return Path(written)
-
-
-def _default_keys() -> Collection[Key]:
-    return default_layer().settings.keys()

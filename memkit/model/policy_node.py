@@ -1,0 +1,32 @@
+"""A policy file as a tree of text that remembers its lines."""
+
+from dataclasses import dataclass
+
+from memkit.model.errors import MemkitError
+
+
+@dataclass(frozen=True)
+class Node:
+    file: str
+    line: int  # of the key, for the value of a key
+    value: "str | list[Node] | dict[str, Node] | None"
+
+    def error(self, message: str) -> MemkitError:
+        return MemkitError(f"{self.file}:{self.line}: {message}")
+
+    def mismatch(self, key: str, expected: str) -> MemkitError:
+        return self.error(f"{key} is {self._shown()}; expected {expected}")
+
+    def mapping(self, key: str) -> "dict[str, Node]":
+        if self.value is None:
+            return {}
+        if not isinstance(self.value, dict):
+            raise self.mismatch(key, "`key: value` lines")
+        return self.value
+
+    def _shown(self) -> str:
+        if isinstance(self.value, str):
+            return repr(self.value if len(self.value) <= 60 else f"{self.value[:60]}…")
+        if self.value is None:
+            return "empty"
+        return "a list" if isinstance(self.value, list) else "a mapping"
