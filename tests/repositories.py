@@ -1,10 +1,21 @@
 """Real git repositories for tests."""
 
 import os
+import shutil
 import subprocess
+
+import pytest
+
+_HAS_GIT = bool(shutil.which("git"))
+
+
+def need_git():
+    if not _HAS_GIT:
+        pytest.skip("git is not installed")
 
 
 def git(folder, *arguments, day="2030-01-01"):
+    need_git()
     moment = f"{day}T12:00:00"
     env = {**os.environ, "GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
     command = ["git", "-C", folder, *arguments]

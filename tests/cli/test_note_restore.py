@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from tests.drifting import token
+from tests.repositories import need_git
 
 FACT = "- The staging database is wiped every Sunday at 03:00 UTC  \n  so export first\n"
 OVEN = "- [Oven](oven.md) — hot\n"
@@ -160,6 +161,7 @@ def test_memkits_own_changes_and_their_undo_are_no_loss(run, lost, command):
 
 def test_a_branch_switch_is_no_loss_but_a_deletion_on_a_branch_is(folder, lost):
     def git(*arguments):
+        need_git()
         subprocess.run(["git", "-C", folder.path, *arguments], check=True, capture_output=True)
 
     git("init", "-b", "main")

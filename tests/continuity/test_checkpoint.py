@@ -16,6 +16,7 @@ from memkit.model.text import units
 from memkit.store.locate import locate
 from memkit.system.machine import this_machine
 from tests.claude.lines import call, queued, said, user, write
+from tests.repositories import need_git
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes, links and sh")
 
@@ -40,6 +41,7 @@ def read(path):
 
 
 def git(*arguments):
+    need_git()
     return subprocess.run(["git", *arguments], check=True, capture_output=True).stdout
 
 

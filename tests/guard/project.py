@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 from tests.conftest import Scratch
+from tests.repositories import need_git
 
 SECRET, TRACKED_SECRET = "zq81" + "Lm0vX2ab77", "hw55" + "Pk9rT4cd31"
 PATTERNS = (".env", "config/keys.json")
@@ -18,5 +19,6 @@ def make_project():
     project.write("config/keys.json", f'{{"KEY": "{TRACKED_SECRET}"}}\n')
     project.write("src/app.py", "KEY = from_the_environment()\n")
     commit = "git -c user.name=Test -c user.email=test@example.com commit -qm Start"
+    need_git()
     subprocess.run(f"git init -q && git add . && {commit}", shell=True, check=True)
     return project

@@ -2,6 +2,7 @@ import subprocess
 from pathlib import Path
 
 from tests.conftest import Scratch
+from tests.repositories import need_git
 
 
 def classes(memkit, *arguments):
@@ -18,6 +19,7 @@ def project_with(text):
 
 def commit_all():
     for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        need_git()
         subprocess.run(["git", *command], check=True)
 
 
