@@ -51,17 +51,15 @@ def _hook() -> None:
 def _plain_search() -> None:
     """Answer and exit before typer is imported. Help and every failure are left to `_command`."""
     import gc
-    import io
 
     gc.disable()
+    from memkit.cli.output import use_utf8
     from memkit.cli.search_request import answer, plain_request
     from memkit.model.errors import MemkitError
 
     request = plain_request(sys.argv[2:])
     if request:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
+        use_utf8()
         try:
             os._exit(answer(request))
         except BrokenPipeError:

@@ -4,7 +4,6 @@ Only the named command's file is imported, and it imports what it needs inside i
 """
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from typer.core import TyperGroup
 
 import memkit
 from memkit.cli import options
-from memkit.cli.output import finish, printable
+from memkit.cli.output import finish, printable, use_utf8
 from memkit.cli.overview import NAMES, overview
 from memkit.model.errors import MemkitError
 
@@ -87,9 +86,7 @@ def _needed(arguments: Sequence[str]) -> Sequence[str]:
 
 
 def run(arguments: list[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")  # cron has no locale
+    use_utf8()
     # A folder is many small objects that all live until exit; scanning them is wasted time.
     gc.set_threshold(2_000_000)
     app = build(_needed(sys.argv[1:] if arguments is None else arguments))

@@ -1,6 +1,5 @@
 """How every command that writes says what it wrote, and how to take it back."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,10 +50,7 @@ def for_folder(location: "Location", command: str) -> str:
 
 
 def shown(location: "Location", path: Path) -> str:
-    try:
-        return Path(os.path.relpath(location.root / path, location.root)).as_posix()
-    except ValueError:  # on another Windows drive
-        return path.as_posix()
+    return location.relative(location.root / path)
 
 
 def files(count: int) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memkit.cli.options import Dir, Json
+from memkit.cli.options import Dir, Json, is_named
 from memkit.cli.output import Report, finish, warn
 from memkit.model.errors import MemkitError
 
@@ -65,8 +65,7 @@ def _location(folder: Path | None) -> "Location":
     from memkit.store.locate import locate
     from memkit.system.machine import this_machine
 
-    machine = this_machine()
-    return locate(machine, folder, must_exist=bool(folder or machine.env.get("MEMKIT_DIR")))
+    return locate(this_machine(), folder, must_exist=is_named(folder))
 
 
 def _shown(location: "Location", wanted: str | None) -> Report:

@@ -21,9 +21,7 @@ def context(
     timeout: Annotated[
         int, typer.Option(min=1, max=600, metavar="SECONDS", help="How long a server may take.")
     ] = 20,
-    update_baseline: Annotated[
-        bool, typer.Option("--update-baseline", help="Record today's findings as known.")
-    ] = False,
+    update_baseline: options.UpdateBaseline = False,
     strict: options.Strict = False,
     everything: options.Verbose = False,
     dry_run: Annotated[

@@ -1,9 +1,7 @@
 """`memkit doctor`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from memkit.cli import options
 from memkit.cli.changes import change_data, change_lines
@@ -23,9 +21,7 @@ _DELIVERED = {
 
 def doctor(
     strict: options.Strict = False,
-    update_baseline: Annotated[
-        bool, typer.Option("--update-baseline", help="Record today's findings as known.")
-    ] = False,
+    update_baseline: options.UpdateBaseline = False,
     everything: options.Verbose = False,
     dry_run: options.DryRun = False,
     json: options.Json = False,

@@ -33,9 +33,7 @@ def drift(
         Path | None,
         typer.Option(metavar="FILE", help="Known findings. Default: memkit-baseline.json."),
     ] = None,
-    update_baseline: Annotated[
-        bool, typer.Option("--update-baseline", help="Record today's findings as known.")
-    ] = False,
+    update_baseline: options.UpdateBaseline = False,
     everything: options.Verbose = False,
     dry_run: options.DryRun = False,
     json: options.Json = False,

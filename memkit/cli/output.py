@@ -1,5 +1,6 @@
 """The one renderer: a command's report becomes text or JSON here."""
 
+import io
 import json
 import os
 import re
@@ -19,6 +20,13 @@ class Report:
     data: Mapping[str, object]
     lines: Sequence[str]
     code: int = 0
+
+
+def use_utf8() -> None:
+    """Cron has no locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 def as_json(report: Report) -> str:

@@ -26,7 +26,7 @@ from memkit.system.machine import Machine
 
 
 def locate(machine: Machine, named: Path | None = None, *, must_exist: bool = True) -> Location:
-    """`must_exist=False` is for hooks, which run before the client has made its folder."""
+    """`must_exist=False` is for whatever may run before the client has made its folder."""
     choice = choose(machine, named)
     if must_exist:
         require_folder(machine, choice)

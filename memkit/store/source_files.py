@@ -115,10 +115,7 @@ class _Walk:
                     yield Skipped(name, f"cannot be read: {error.strerror}")
 
     def _from_folder(self, directory: Path) -> str:
-        try:
-            place = Path(os.path.relpath(directory, self._location.root)).as_posix()
-        except ValueError:  # on another Windows drive
-            place = directory.as_posix()
+        place = self._location.relative(directory)
         return "" if place == "." else f"{place}/"
 
     def _by_name(self, child: os.DirEntry[str], name: str, ignores: _IgnoreFiles) -> str:
